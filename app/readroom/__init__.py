@@ -1,0 +1,1 @@
+"""readroom lets an online instructor read the room."""

@@ -1,0 +1,3 @@
+from readroom.cli import main
+
+main()
