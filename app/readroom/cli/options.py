@@ -1,0 +1,41 @@
+"""What several commands share: options, and how results and missing extras are reported."""
+
+import json
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from readroom.errors import ReadroomError
+from readroom.terminal import stdout
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+FacesPath = Annotated[
+    Path | None,
+    typer.Option(
+        "--faces",
+        exists=True,
+        help="An image, a video or a folder of them, instead of the portrait.",
+    ),
+]
+
+
+def report(figures: Mapping[str, object], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(figures))
+        return
+    table = Table(box=None, show_header=False)
+    for name, value in figures.items():
+        table.add_row(name, str(value))
+    stdout.print(table)
+
+
+def require_train_extra(*modules: str) -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise ReadroomError(
+            f"This command needs {missing[0]}, from the extra [train]. "
+            'In a checkout: .venv/bin/pip install -e ".[train]"'
+        )

@@ -1,0 +1,1 @@
+"""Architectures, the trainer and the export: the parts that need torch."""

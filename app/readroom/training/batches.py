@@ -1,0 +1,172 @@
+"""Endless training batches: boxes as a tracker would meet them, with labels moved to match."""
+
+import math
+from dataclasses import dataclass, fields
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from readroom.datasets.prepared import PICTURE_PX, YAWN_GAP_SIDES, Faces
+from readroom.training import warps, webcam
+from readroom.training.draws import Draws, per_pixel
+from readroom.training.readroom_net import CROP_PX, CROP_SIDES
+from readroom.vision.reading import Cues
+
+BACKGROUND_SHARE = 0.26
+# Beyond what the network should catch, and short of what it should refuse, it is not told.
+CATCH_SIDES, CATCH_LOG_SCALE = 0.36, 0.48
+MISS_SIDES, MISS_LOG_SCALE = 0.55, 0.8
+OPEN_EYE = 0.17  # a lid lowered to less than this, but not shut, is neither open nor closed
+
+Labels = dict[str, Tensor]
+
+
+@dataclass(frozen=True)
+class Batch:
+    crops: Tensor  # example, 1, row, column; 0 to 255
+    cues: Tensor  # as in `Cues`; NaN where unknown
+
+
+class Batches:
+    def __init__(self, faces: Faces, size: int, device: torch.device) -> None:
+        self._data = {
+            field.name: torch.from_numpy(getattr(faces, field.name)).to(device)
+            for field in fields(faces)
+        }
+        self._draw = Draws(size, device)
+
+    def next(self) -> Batch:
+        draw = self._draw
+        rows, window, upside_down = self._choose_windows()
+        face = {name: self._data[name][rows] for name in ("box", "roll", "eyes", "mouth")}
+        labels = dict(zip(Cues._fields, self._data["cues"][rows].unbind(dim=1), strict=True))
+        roll = torch.where(draw.chance(0.12), draw.uniform(-0.7, 0.7), draw.normal(0.13))
+        roll = roll + upside_down * math.pi
+        mirror = torch.where(draw.chance(0.5), -1.0, 1.0)
+
+        x, y = self._sampling_points(window, roll, mirror)
+        centre_x, centre_y, side = map(per_pixel, face["box"].unbind(dim=1))
+        from_head = torch.hypot((x - centre_x) / 0.52, (y - centre_y) / 0.64) / side
+        x, y, in_mouth = self._warp(x, y, face, labels)
+        grid = torch.stack([x, y], dim=3) * (2 / PICTURE_PX) - 1
+        pictures = self._data["pictures"][rows, None] / 255
+        crops = functional.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
+        crops = crops[:, 0] * (1 - in_mouth * per_pixel(draw.uniform(0.55, 0.95)))
+
+        _label_window(labels, face["box"], window, roll, mirror, upside_down)
+        crops = webcam.degrade(crops, from_head, draw)
+        return Batch((crops[:, None] * 255).round(), torch.stack(list(labels.values()), dim=1))
+
+    def _choose_windows(self) -> tuple[Tensor, Tensor, Tensor]:
+        """Which picture each example comes from, its box there, and whether it is upside down."""
+        draw, data = self._draw, self._data
+        is_background = draw.chance(BACKGROUND_SHARE)
+        rows = torch.where(
+            is_background,
+            draw.weighted(data["background_weight"]),
+            draw.weighted(data["face_weight"]),
+        )
+        tracked = torch.stack([draw.normal(0.05), draw.normal(0.05), draw.normal(0.07)], dim=1)
+        proposed = torch.stack([draw.uniform(-r, r) for r in (0.34, 0.34, 0.47)], dim=1)
+        error = torch.where(draw.chance(0.3)[:, None], proposed, tracked)
+        side = data["box"][rows, 2:] * error[:, 2:].exp()
+        on_face = torch.cat([data["box"][rows, :2] + error[:, :2] * side, side], dim=1)
+
+        places = [draw.uniform(10, PICTURE_PX - 10) for _ in "xy"]
+        anywhere = torch.stack([*places, draw.uniform(math.log(26), math.log(150)).exp()], dim=1)
+        window = torch.where(is_background[:, None], anywhere, on_face)
+
+        decoy = data["decoys"][draw.uniform(0, len(data["decoys"]) - 1).round().long()]
+        is_decoy = is_background & draw.chance(0.15)
+        rows = torch.where(is_decoy, decoy[:, 0].long(), rows)
+        window = torch.where(is_decoy[:, None], decoy[:, 1:] + tracked * decoy[:, 3:], window)
+        # A face's tones without its layout, as a hard case of "not a face".
+        upside_down = draw.chance(0.015) & (
+            data["cues"][rows, Cues._fields.index("yaw")].abs() < 40
+        )
+        return rows, window, upside_down
+
+    def _sampling_points(
+        self, window: Tensor, roll: Tensor, mirror: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        draw = self._draw
+        steps = (torch.arange(CROP_PX, device=draw.device) + 0.5) / CROP_PX - 0.5
+        v, u = torch.meshgrid(steps, steps, indexing="ij")
+        # A face at the frame's edge: the reader repeats the last row or column.
+        edge = per_pixel(torch.where(draw.chance(0.1), draw.uniform(0.2, 0.5), 1.0))
+        which = per_pixel(draw.uniform(0, 3).floor())
+        u = torch.where(which == 0, torch.minimum(u, edge), u)
+        v = torch.where(which == 1, torch.minimum(v, edge), v)
+        v = torch.where(which == 2, torch.maximum(v, -edge), v)
+        # Other face shapes, from a gentle and smooth distortion.
+        bend = torch.randn(draw.count, 2, 4, 4, device=draw.device) * 0.011
+        bend = functional.interpolate(bend, CROP_PX, mode="bicubic")
+        stretch = per_pixel(draw.normal(0.04).exp())
+        u, v = (u * stretch + bend[:, 0]) * per_pixel(mirror), v / stretch + bend[:, 1]
+        x, y = _rotate(u, v, per_pixel(roll))
+        centre_x, centre_y, side = map(per_pixel, window.unbind(dim=1))
+        return centre_x + x * side * CROP_SIDES, centre_y + y * side * CROP_SIDES
+
+    def _warp(
+        self, x: Tensor, y: Tensor, face: Labels, labels: Labels
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Close some eyes and open some mouths, and change `labels` and the box to say so."""
+        draw = self._draw
+        meshed = face["roll"].isfinite() & (labels["yaw"].abs() < 40)
+        roll = face["roll"].nan_to_num()
+
+        def upright(part: Tensor) -> Tensor:
+            part = part.nan_to_num(1.0)
+            return torch.column_stack([*_rotate(part[:, 0], part[:, 1], -roll), part[:, 2:]])
+
+        x, y = _rotate(x, y, per_pixel(-roll))
+        # Part-way lids carry the warp's traces too, so that the traces alone do not mean "closed".
+        shuts = draw.chance(0.5)
+        lowered = torch.where(shuts, draw.uniform(1.0, 1.35), draw.uniform(0.1, 0.7))
+        lowered = lowered * (meshed & (labels["eyes_closed"] == 0) & draw.chance(0.22))
+        for eye in face["eyes"].unbind(dim=1):
+            y = warps.lower_lid(x, y, upright(eye), lowered)
+        labels["eye_opening"] = labels["eye_opening"] * (1 - lowered).clamp(min=0.15)
+        closed = torch.where(labels["eye_opening"] > OPEN_EYE, 0.0, math.nan).masked_fill(shuts, 1)
+        labels["eyes_closed"] = torch.where(lowered > 0, closed, labels["eyes_closed"])
+
+        drop = draw.uniform(0.02, 0.28) * (meshed & (labels["smile"] == 0) & draw.chance(0.14))
+        drop_px = drop * face["box"][:, 2]
+        y, in_mouth = warps.drop_jaw(x, y, upright(face["mouth"]), drop_px)
+        labels["mouth_open"] = (labels["mouth_open"] + drop / YAWN_GAP_SIDES).clamp(max=1)
+        face["box"][:, 1:] += drop_px[:, None] / 2
+        for name in ("frown", "puzzlement", "gaze"):  # the teachers saw the face before the warp
+            labels[name] = labels[name].masked_fill((lowered > 0) | (drop > 0), math.nan)
+        return *_rotate(x, y, per_pixel(roll)), in_mouth
+
+
+def _rotate(x: Tensor, y: Tensor, angle: Tensor) -> tuple[Tensor, Tensor]:
+    return x * angle.cos() - y * angle.sin(), x * angle.sin() + y * angle.cos()
+
+
+def _label_window(
+    labels: Labels, box: Tensor, window: Tensor, roll: Tensor, mirror: Tensor, upside_down: Tensor
+) -> None:
+    """Turn labels of the picture into labels of the rolled and mirrored crop."""
+    offset = (box[:, :2] - window[:, :2]) / window[:, 2:]
+    log_scale = (box[:, 2] / window[:, 2]).log()
+    shift_x, shift_y = _rotate(offset[:, 0], offset[:, 1], -roll)
+    labels["shift_x"] = labels["shift_x"] + shift_x * mirror
+    labels["shift_y"] = labels["shift_y"] + shift_y
+    labels["log_scale"] = labels["log_scale"] + log_scale
+
+    yaw, pitch = labels["yaw"].deg2rad(), labels["pitch"].deg2rad()
+    left, up = _rotate(yaw.sin() * pitch.cos(), pitch.sin(), -roll)
+    labels["yaw"] = torch.atan2(left, yaw.cos() * pitch.cos()).rad2deg() * mirror
+    labels["pitch"] = up.clamp(-1, 1).asin().rad2deg()
+    labels["yaw"] = labels["yaw"].masked_fill(pitch.abs() > 1.3, math.nan)  # none at the poles
+    labels["gaze"] = labels["gaze"] * mirror
+
+    apart = offset.abs().amax(dim=1)
+    caught = (apart < CATCH_SIDES) & (log_scale.abs() < CATCH_LOG_SCALE) & ~upside_down
+    missed = (apart > MISS_SIDES) | (log_scale.abs() > MISS_LOG_SCALE) | upside_down
+    for name, values in labels.items():
+        is_box = name in ("shift_x", "shift_y", "log_scale")
+        labels[name] = values.masked_fill(missed if is_box else ~caught, math.nan)
+    labels["face"] = labels["face"].masked_fill(missed, 0)
