@@ -1,19 +1,37 @@
-"""The `readroom` command. Each command imports what it needs when it runs, so that all start fast."""
+"""The `readroom` command. Each part imports what it needs as it runs, so that all start fast."""
 
 import sys
-from importlib.metadata import version
-from typing import Annotated
+from typing import NoReturn
 
 import typer
 
-from readroom.cli import training
+from readroom.cli import analyze, bench, model, serve, training
 from readroom.errors import ReadroomError
 from readroom.terminal import stderr
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
+app = typer.Typer(
+    help="Lets an online instructor read the room.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(serve.demo)
+app.command()(serve.serve)
+app.command()(analyze.analyze)
 app.command()(training.train)
 app.add_typer(training.data, name="data")
+app.add_typer(model.model, name="model")
+app.add_typer(bench.bench, name="bench")
 
 
 def main() -> None:
-    app()
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="readroom", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(error.format_message(), 2)
+    except (ReadroomError, OSError) as error:
+        _fail(str(error), 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    stderr.print(f"readroom: {' '.join(message.split())}")
+    sys.exit(status)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.table import Table
@@ -12,6 +12,10 @@ from rich.table import Table
 from readroom.errors import ReadroomError
 from readroom.terminal import stdout
 
+if TYPE_CHECKING:
+    from readroom.vision.reader import Reader
+
+ModelName = Annotated[str | None, typer.Option(help="The model that gives the states.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 FacesPath = Annotated[
     Path | None,
@@ -31,6 +35,16 @@ def report(figures: Mapping[str, object], as_json: bool) -> None:
     for name, value in figures.items():
         table.add_row(name, str(value))
     stdout.print(table)
+
+
+def open_reader(model: str | None) -> "Reader":
+    """With the states from `model`, or else from the one that the server would use."""
+    from readroom.settings import load_settings
+    from readroom.vision.models import load_model
+    from readroom.vision.reader import Reader
+
+    settings = load_settings()
+    return Reader(load_model(), load_model(model or settings.model, settings.models_dir))
 
 
 def require_train_extra(*modules: str) -> None:

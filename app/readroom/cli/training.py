@@ -9,8 +9,8 @@ import typer
 from readroom.cli.options import AsJson, report, require_train_extra
 from readroom.terminal import stderr
 
-data = typer.Typer(help="Prepare faces for training.", no_args_is_help=True)
-prepare = typer.Typer(help="Turn a corpus into training data.", no_args_is_help=True)
+data = typer.Typer(help="Prepare faces for training.")
+prepare = typer.Typer(help="Turn a corpus into training data.")
 data.add_typer(prepare, name="prepare")
 
 

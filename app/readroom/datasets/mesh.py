@@ -58,7 +58,7 @@ def measure_photos(photos: Sequence[Photo], cache: Path) -> Measurements:
 
 
 def measure(meshes: Floats, crowded: NDArray[np.bool_]) -> Measurements:
-    """Average each photo's two meshes (as taken, and mirrored), which cancels the teacher's lean."""
+    """Average each photo's two meshes (as taken, and mirrored), to cancel the teacher's lean."""
     views = [_measure_view(meshes[:, 0], handedness=1), _measure_view(meshes[:, 1], handedness=-1)]
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # neither view found
         means = {name: np.nanmean([view[name] for view in views], axis=0) for name in views[0]}
@@ -121,7 +121,7 @@ def _run_teacher(photos: Sequence[Photo], saved: Path) -> None:
     with TemporaryFile("w+") as work, TemporaryFile() as log:
         json.dump([(str(photo.path), *map(round, photo.centre)) for photo in photos], work)
         work.seek(0)
-        command = [python, "-I", script, saved]
+        command = [str(python), "-I", str(script), str(saved)]
         with subprocess.Popen(command, stdin=work, stdout=subprocess.PIPE, stderr=log) as teacher:
             for _ in track(teacher.stdout or (), "Face meshes", len(photos), console=stderr):
                 pass

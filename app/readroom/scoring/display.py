@@ -1,4 +1,4 @@
-"""One learner's displayed states: steady through a blink or a glance down, quick to a real change."""
+"""One learner's displayed states: steady through a blink or a glance, quick to a real change."""
 
 import math
 

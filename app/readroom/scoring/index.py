@@ -41,5 +41,6 @@ def mean_states(many: Collection[States]) -> States:
     return States(*(sum(levels) / len(many) for levels in zip(*many, strict=True)))
 
 
-def percentages(states: States) -> list[int]:
-    return [round(100 * level / TOP_LEVEL) for level in states]
+def for_page(states: States, coefficients: Coefficients) -> list[int]:
+    """The score, and then each state as a percentage."""
+    return [round(coefficients.score(states)), *(round(100 * s / TOP_LEVEL) for s in states)]

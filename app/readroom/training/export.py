@@ -29,7 +29,7 @@ def export(network: ReadroomNet, folder: Path, metrics: dict[str, float], comman
         },
         outputs={
             "cues": f"float32 (n, {len(Cues._fields)}): {', '.join(Cues._fields)}",
-            "states": f"float32 (n, 4, 4): each level's probability for {', '.join(States._fields)}",
+            "states": f"float32 (n, 4, 4): level probabilities of {', '.join(States._fields)}",
         },
         sha256=hashlib.sha256(onnx).hexdigest(),
         data=DATA,

@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from readroom.datasets.corpus import Photo
 from readroom.datasets.mesh import Floats
 from readroom.terminal import stderr
+from readroom.vision.footage import read_still
 
 SIGLIP = "google/siglip-base-patch16-224"
 SIGLIP_PX = 224
@@ -75,6 +76,6 @@ def _embed_faces(model: Any, photos: Sequence[Photo], boxes: Floats) -> Floats:
 def _crop(path: Path, box: Floats) -> cv2.typing.MatLike:
     x, y, side = map(float, box)
     size = round(side * CROP_SIDES)
-    rgb: Any = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+    rgb = cv2.cvtColor(read_still(str(path)), cv2.COLOR_BGR2RGB)
     patch = cv2.getRectSubPix(rgb, (size, size), (x, y))
     return cv2.resize(patch, (SIGLIP_PX, SIGLIP_PX), interpolation=cv2.INTER_CUBIC)

@@ -38,7 +38,7 @@ class ReadroomNet(nn.Module):
             self.register_buffer(name, value, persistent=False)
 
     def forward(self, crop: Tensor, resting: Tensor) -> tuple[Tensor, Tensor]:
-        """Grey crops (0 to 255) and resting cues in; cues and each state's four probabilities out."""
+        """Grey crops (0 to 255) and resting cues in; cues and each level's probability out."""
         raw_cues, level_logits = self.logits(crop, resting)
         return self.decode(raw_cues), level_logits.softmax(dim=2)
 

@@ -51,7 +51,7 @@ def train(faces: Faces, recipe: Recipe, checkpoint: Path) -> ReadroomNet:
     def learn() -> dict[str, torch.Tensor]:
         network.zero_grad()
         terms = losses_of(network, next_batch())
-        torch.stack(list(terms.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(terms.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
         for optimiser in optimisers:
             optimiser.step()
@@ -74,7 +74,7 @@ def train(faces: Faces, recipe: Recipe, checkpoint: Path) -> ReadroomNet:
 
 def _as_cuda_graph(step: Step) -> Step:
     """Record the step once and replay it: launching its small kernels costs more than they do."""
-    side = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+    side = torch.cuda.Stream()
     side.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(side):
         for _ in range(3):  # lets cuDNN choose its algorithms, which a recording cannot hold

@@ -83,7 +83,7 @@ def _jpeg(crops: Tensor, draw: Draws) -> Tensor:
     cosines = torch.cos((2 * order + 1) * order[:, None] * math.pi / (2 * JPEG_BLOCK))
     cosines = functional.normalize(cosines, dim=1)
     blocks = crops.shape[-1] // JPEG_BLOCK
-    transform = torch.block_diag(*[cosines] * blocks)  # type: ignore[no-untyped-call]
+    transform = torch.block_diag(*[cosines] * blocks)
     coarseness = (1 + 0.6 * (order + order[:, None])).repeat(blocks, blocks)
     step = coarseness * per_pixel(draw.uniform(0.05, 1) ** 2 * 12 / 255)
     spectrum: Tensor = (transform @ crops @ transform.T / step).round() * step

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from cv2.typing import MatLike
+
 from readroom.vision import footage
 from readroom.vision.frames import frame_from_picture
 from readroom.vision.reader import Reader, Sighting
 from readroom.vision.reading import Reading, Resting, Unknown
 from readroom.vision.resting import CHECK_INTERVAL_S, RestingPose
 from readroom.vision.track import Track
-
-from cv2.typing import MatLike
 
 
 def read_file(reader: Reader, path: str, fps: float) -> Iterator[tuple[float, Reading | Unknown]]:

@@ -12,6 +12,7 @@ from readroom.vision.frames import fit
 from readroom.vision.reading import Box
 
 SEARCH_PX = (240, 120)  # long and short side: a face at arm's length is twice a cascade's window
+CASCADES = Path(cv2.__file__).with_name("data")
 SCALE_STEP = 1.15
 SAME_PLACE_SIDES = 0.25  # hits this close are one proposal; a face gives dozens
 SAME_SIZE_LOG = 0.35
@@ -22,9 +23,8 @@ class Proposer:
     """Not for sharing between threads: a shared cascade crashes the process."""
 
     def __init__(self) -> None:
-        cascades = Path(cv2.__file__).with_name("data")
-        self._frontal = cv2.CascadeClassifier(str(cascades / "haarcascade_frontalface_alt2.xml"))
-        self._profile = cv2.CascadeClassifier(str(cascades / "haarcascade_profileface.xml"))
+        self._frontal = cv2.CascadeClassifier(str(CASCADES / "haarcascade_frontalface_alt2.xml"))
+        self._profile = cv2.CascadeClassifier(str(CASCADES / "haarcascade_profileface.xml"))
         # Local contrast is what finds dark skin in dim light as often as light skin.
         self._contrast = cv2.createCLAHE(clipLimit=2.0, tileGridSize=(2, 2))
 

@@ -59,7 +59,7 @@ def load_model(name: str = SHIPPED, own_store: Path | None = None) -> Model:
     folder = folders[name]
     try:
         fields: dict[str, Any] = json.loads((folder / "manifest.json").read_bytes())
-        manifest = Manifest(**fields | {"crop": CropFormat(**fields["crop"])})
+        manifest = Manifest(crop=CropFormat(**fields.pop("crop")), **fields)
         onnx = (folder / "model.onnx").read_bytes()
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise ReadroomError(f"The model in {folder} cannot be read: {error}") from error

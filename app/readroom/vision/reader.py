@@ -90,9 +90,11 @@ class Reader:
         track, why = sighting.track, None
         for boxes in self._proposals(sighting):
             looks = sorted(
-                self._look([(sighting, box) for box in boxes]), key=lambda l: -l.cues.face
+                self._look([(sighting, box) for box in boxes]), key=lambda look: -look.cues.face
             )
-            candidates = [l.box for l in looks[:MOST_CANDIDATES] if l.cues.face >= PROMISING]
+            candidates = [
+                look.box for look in looks[:MOST_CANDIDATES] if look.cues.face >= PROMISING
+            ]
             confirmed = self._settle([(sighting, box) for box in candidates])
             faces = [look for look in confirmed if look.cues.face >= FOUND and look.is_settled]
             if readable := [look for look in faces if _is_readable(look.box, sighting.frame)]:
@@ -118,7 +120,11 @@ class Reader:
         """Look, and look again wherever a face was well off the middle of its crop."""
         looks = self._look(asked)
         for _ in range(MOST_CORRECTIONS):
-            off = [i for i, l in enumerate(looks) if l.cues.face >= PROMISING and not l.is_settled]
+            off = [
+                i
+                for i, look in enumerate(looks)
+                if look.cues.face >= PROMISING and not look.is_settled
+            ]
             for i, look in zip(
                 off, self._look([(asked[i][0], looks[i].box) for i in off]), strict=True
             ):

@@ -17,7 +17,7 @@ EAGER_SEARCHES = (
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Track:
     resting: RestingPose = field(default_factory=RestingPose)
     box: Box | None = None  # where the face was last seen, in the pixels of `Frame.grey`

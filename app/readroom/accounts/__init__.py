@@ -1,0 +1,1 @@
+"""Instructors and admins: invitations, passwords and signing in."""

@@ -1,0 +1,1 @@
+"""What an admin sees: people, and recent lectures across courses."""

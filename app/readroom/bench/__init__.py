@@ -1,0 +1,1 @@
+"""Benchmarks, each with its baseline or its load in the same run."""

@@ -1,0 +1,1 @@
+"""Courses, and the link by which learners reach one."""

@@ -1,0 +1,55 @@
+import re
+import secrets
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from readroom.db.tables import Course, Lecture
+from readroom.scoring.alerts import DEFAULT_THRESHOLD
+
+CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like something else
+CODE_LENGTH = 8  # 40 bits: easy to read out, and out of a guesser's reach
+
+
+def create_course(
+    session: Session, instructor_id: int, title: str, simulated: bool = False
+) -> Course:
+    course = Course(
+        instructor_id=instructor_id,
+        title=title,
+        code="".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH)),
+        threshold=DEFAULT_THRESHOLD,
+        simulated=simulated,
+    )
+    session.add(course)
+    return course
+
+
+def change_course(session: Session, course_id: int, title: str, threshold: int) -> None:
+    session.execute(update(Course).filter_by(id=course_id).values(title=title, threshold=threshold))
+
+
+def find_own_course(session: Session, course_id: int, instructor_id: int) -> Course | None:
+    return session.scalar(select(Course).filter_by(id=course_id, instructor_id=instructor_id))
+
+
+def find_by_code(session: Session, typed: str) -> Course | None:
+    """Whatever case, spaces and dashes it was typed with."""
+    return session.scalar(select(Course).filter_by(code=re.sub("[^A-Z0-9]", "", typed.upper())))
+
+
+def list_courses(session: Session, instructor_id: int) -> list[tuple[Course, int | None]]:
+    """Each course with the id of its running lecture."""
+    running = (Lecture.course_id == Course.id) & Lecture.ended_at.is_(None)
+    query = select(Course, Lecture.id).outerjoin(Lecture, running)
+    rows = session.execute(
+        query.where(Course.instructor_id == instructor_id).order_by(Course.title)
+    )
+    return [(course, lecture_id) for course, lecture_id in rows]
+
+
+def list_lectures(session: Session, course_id: int) -> list[Lecture]:
+    newest_first = Lecture.started_at.desc()
+    return list(
+        session.scalars(select(Lecture).filter_by(course_id=course_id).order_by(newest_first))
+    )

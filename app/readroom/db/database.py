@@ -1,0 +1,110 @@
+"""The database: reads where they are asked for, and writes on one native thread."""
+
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from gevent.threadpool import ThreadPool
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from readroom import paths
+from readroom.errors import ReadroomError
+from readroom.settings import Settings
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Operation = Callable[Concatenate[Session, Arguments], Result]
+
+NEWS = "news"  # in `Session.info`: what to announce once the transaction has committed
+
+
+class Database:
+    """Each call is one short session, so that no socket or page holds a connection."""
+
+    def __init__(self, settings: Settings, publish: Callable[[Any], None] = lambda _: None) -> None:
+        url = database_url(settings)
+        # Two engines, so that no pool or lock is shared between greenlets and the native thread.
+        self._reading, self._writing = make_engine(url), make_engine(url)
+        self._writer = ThreadPool(1)
+        self._publish = publish
+
+    def read(
+        self,
+        operation: Operation[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        with Session(self._reading) as session:
+            return operation(session, *args, **kwargs)
+
+    def write(
+        self,
+        operation: Operation[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """One transaction. Only the caller waits for the disk; every other greenlet runs on."""
+        news: list[Any] = []
+
+        def transact() -> Result | Exception:
+            try:
+                with Session(self._writing, expire_on_commit=False, info={NEWS: news}) as session:
+                    result = operation(session, *args, **kwargs)
+                    session.commit()
+            except Exception as error:  # raised in the pool, gevent would print it as a crash
+                return error
+            return result
+
+        outcome = self._writer.apply(transact)
+        if isinstance(outcome, Exception):
+            raise outcome
+        for item in news:
+            self._publish(item)
+        return outcome
+
+    def migrate(self) -> None:
+        config = Config(attributes={"engine": self._reading})
+        config.set_main_option("script_location", str(paths.MIGRATIONS).replace("%", "%%"))
+        try:
+            command.upgrade(config, "head")
+        except DBAPIError as error:
+            reason = str(error.orig).partition("\n")[0]
+            raise ReadroomError(f"The database cannot be opened: {reason}") from error
+        except CommandError as error:
+            raise ReadroomError(f"The database is from a newer readroom: {error}") from error
+
+    def close(self) -> None:
+        self._writer.kill()
+        self._reading.dispose()
+        self._writing.dispose()
+
+
+def database_url(settings: Settings) -> URL:
+    if not settings.database_url:
+        return URL.create("sqlite", database=str(settings.make_data_dir() / "readroom.db"))
+    try:
+        url = make_url(settings.database_url)
+    except (ArgumentError, ValueError):
+        url = None
+    if url and url.get_backend_name() in ("postgres", "postgresql"):  # hosts hand out either
+        return url.set(drivername="postgresql+psycopg")
+    if url and url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    raise ReadroomError("READROOM_DATABASE_URL should be postgresql://… or sqlite:///FILE.")
+
+
+def make_engine(url: URL) -> Engine:
+    # Hidden parameters keep learners' names out of error logs.
+    engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    if url.drivername == "sqlite":
+        event.listen(engine, "connect", _configure_sqlite)
+    return engine
+
+
+def _configure_sqlite(connection: Any, _record: Any) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA foreign_keys = ON")

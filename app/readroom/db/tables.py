@@ -1,0 +1,158 @@
+"""All that is stored. Instants are Unix time; times in a lecture are seconds from its start."""
+
+from typing import Annotated
+
+from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+Id = Annotated[int, mapped_column(primary_key=True)]
+Key = Annotated[str, mapped_column(primary_key=True)]
+
+
+def _owner(table: str) -> ForeignKey:
+    return ForeignKey(f"{table}.id", ondelete="CASCADE")
+
+
+class Table(DeclarativeBase):
+    type_annotation_map = {float: Double}  # noqa: RUF012
+    # Named constraints, because a migration can only alter what it can name.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+
+
+class SiteSetting(Table):
+    __tablename__ = "site_settings"
+    name: Mapped[Key]
+    value: Mapped[str]
+
+
+class User(Table):
+    __tablename__ = "users"
+    id: Mapped[Id]
+    email: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    password_hash: Mapped[str]
+    is_admin: Mapped[bool]
+
+
+class SignIn(Table):
+    """One browser's sign-in. Kept here so that signing out ends it, even for a copied cookie."""
+
+    __tablename__ = "sign_ins"
+    token_hash: Mapped[Key]
+    user_id: Mapped[int] = mapped_column(_owner("users"), index=True)
+    expires_at: Mapped[float]
+    user: Mapped[User] = relationship(lazy="joined")
+
+
+class Invitation(Table):
+    __tablename__ = "invitations"
+    token_hash: Mapped[Key]
+    is_admin: Mapped[bool]
+    expires_at: Mapped[float]
+
+
+class Course(Table):
+    __tablename__ = "courses"
+    id: Mapped[Id]
+    instructor_id: Mapped[int] = mapped_column(_owner("users"), index=True)
+    title: Mapped[str]
+    code: Mapped[str] = mapped_column(unique=True)
+    threshold: Mapped[int]
+    simulated: Mapped[bool]
+    instructor: Mapped[User] = relationship(lazy="joined")
+
+
+class Lecture(Table):
+    __tablename__ = "lectures"
+    __table_args__ = (
+        Index(
+            "one_running_lecture_a_course",
+            "course_id",
+            unique=True,
+            sqlite_where=text("ended_at IS NULL"),
+            postgresql_where=text("ended_at IS NULL"),
+        ),
+    )
+    id: Mapped[Id]
+    course_id: Mapped[int] = mapped_column(_owner("courses"), index=True)
+    title: Mapped[str]
+    started_at: Mapped[float]
+    ended_at: Mapped[float | None]
+    # What it ran with.
+    model: Mapped[str]
+    coefficients: Mapped[dict[str, float]] = mapped_column(JSON)
+    threshold: Mapped[int]
+    # Its summary. `most_present` is null until the lecture has been summed up.
+    mean_score: Mapped[float | None]
+    most_present: Mapped[int | None]
+    course: Mapped[Course] = relationship(lazy="joined")
+
+
+class StoredFigures:
+    """Null where nobody could be read."""
+
+    score: Mapped[float | None]
+    boredom: Mapped[float | None]
+    engagement: Mapped[float | None]
+    confusion: Mapped[float | None]
+    frustration: Mapped[float | None]
+
+
+class ClassBucket(StoredFigures, Table):
+    __tablename__ = "buckets"
+    lecture_id: Mapped[int] = mapped_column(_owner("lectures"), primary_key=True)
+    start: Mapped[int] = mapped_column(primary_key=True)
+    read: Mapped[int]
+    present: Mapped[int]
+
+
+class StoredAlert(Table):
+    __tablename__ = "alerts"
+    lecture_id: Mapped[int] = mapped_column(_owner("lectures"), primary_key=True)
+    raised_at: Mapped[int] = mapped_column(primary_key=True)
+    since: Mapped[int]
+    score: Mapped[float]
+    read: Mapped[int]
+    present: Mapped[int]
+    recovered_at: Mapped[int | None]
+
+
+class Learner(Table):
+    """Only someone who shared by name. The others are never more than a count."""
+
+    __tablename__ = "learners"
+    key: Mapped[Key]
+    course_id: Mapped[int] = mapped_column(_owner("courses"), index=True)
+    name: Mapped[str]
+    simulated: Mapped[bool]
+
+
+class NamedRecord:
+    lecture_id: Mapped[int] = mapped_column(_owner("lectures"), primary_key=True, sort_order=-2)
+    learner_key: Mapped[str] = mapped_column(
+        ForeignKey("learners.key", ondelete="CASCADE"), primary_key=True, index=True, sort_order=-1
+    )
+
+
+class LearnerBucket(NamedRecord, StoredFigures, Table):
+    """Only while a lecture runs; its end packs these into attendances."""
+
+    __tablename__ = "learner_buckets"
+    start: Mapped[int] = mapped_column(primary_key=True)
+
+
+class Attendance(NamedRecord, Table):
+    __tablename__ = "attendances"
+    present_s: Mapped[int]
+    read_s: Mapped[int]
+    mean_score: Mapped[float | None]
+    # Little-endian float32 rows of start, score and the four states; NaN where unknown.
+    timeline: Mapped[bytes] = mapped_column(deferred=True)
+    learner: Mapped[Learner] = relationship(lazy="joined")

@@ -1,0 +1,22 @@
+"""gunicorn's settings, for `gunicorn -c python:readroom.gunicorn_config`."""
+
+import resource
+from contextlib import suppress
+
+worker_class = "gevent"
+workers = 1  # a lecture has one owner; inference uses further cores through threads
+worker_connections = 10_000
+graceful_timeout = 1  # sockets never finish by themselves, and reconnect to the next server
+loglevel = "warning"
+control_socket_disable = True
+
+
+def on_starting(_server: object) -> None:
+    raise_open_file_limit()
+
+
+def raise_open_file_limit() -> None:
+    """Each learner is an open file, and the usual limit is 1,024 or, on macOS, 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(worker_connections, hard)), hard))

@@ -1,0 +1,1 @@
+"""Lectures: starting and ending them, and their stored record."""

@@ -1,0 +1,48 @@
+import time
+from dataclasses import asdict
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from readroom.bus import LectureEnded, LectureStarted, announce
+from readroom.db.tables import Course, Lecture, User
+from readroom.scoring.index import Coefficients
+
+
+def start_lecture(session: Session, course: Course, title: str, model_version: str) -> Lecture:
+    """A course runs one lecture at a time, so a second click finds the first one's lecture."""
+    if running := session.scalar(select(Lecture).filter_by(course_id=course.id, ended_at=None)):
+        return running
+    so_far = session.scalars(select(func.count()).where(Lecture.course_id == course.id)).one()
+    lecture = Lecture(
+        course_id=course.id,
+        title=title or f"Lecture {so_far + 1}",
+        started_at=time.time(),
+        model=model_version,
+        coefficients=asdict(Coefficients()),
+        threshold=course.threshold,
+    )
+    session.add(lecture)
+    session.flush()
+    announce(session, LectureStarted(lecture.id))
+    return lecture
+
+
+def end_lecture(session: Session, lecture_id: int) -> None:
+    lecture = session.get_one(Lecture, lecture_id)
+    if lecture.ended_at is None:
+        lecture.ended_at = time.time()
+        announce(session, LectureEnded(lecture_id))
+
+
+def find_lecture(session: Session, lecture_id: int) -> Lecture | None:
+    return session.get(Lecture, lecture_id)
+
+
+def unfinished_lectures(session: Session) -> list[Lecture]:
+    """Running, or ended but not summed up: what a server takes over when it starts."""
+    return list(session.scalars(select(Lecture).filter_by(most_present=None)))
+
+
+def teaches(user: User, lecture: Lecture) -> bool:
+    return lecture.course.instructor_id == user.id

@@ -1,0 +1,1 @@
+"""The running lecture: socket events, rooms and the inference workers."""

@@ -1,0 +1,37 @@
+"""The pace: how often learners send frames, and how strictly each is held to it."""
+
+from dataclasses import dataclass
+
+USUAL_INTERVAL_S, LONGEST_INTERVAL_S = 1.0, 10.0
+BEHIND_S, AT_EASE_S = 0.25, 0.1  # how long frames wait to be read
+SLOW_DOWN, SPEED_UP = 1.3, 0.95  # each second
+
+
+class Pace:
+    """One interval for everybody, so that overload costs each learner the same."""
+
+    def __init__(self) -> None:
+        self.interval = USUAL_INTERVAL_S
+        self._last_wait = 0.0
+
+    def step(self, longest_wait: float) -> None:
+        """Take the past second's longest wait. One slow second is a hiccup; two are overload."""
+        if min(longest_wait, self._last_wait) > BEHIND_S:
+            self.interval = min(self.interval * SLOW_DOWN, LONGEST_INTERVAL_S)
+        elif longest_wait < AT_EASE_S:
+            self.interval = max(self.interval * SPEED_UP, USUAL_INTERVAL_S)
+        self._last_wait = longest_wait
+
+
+@dataclass(slots=True)
+class Allowance:
+    """A rate limit that forgives a burst, as when a network stalls and then delivers at once."""
+
+    burst: int
+    _paid_until: float = 0.0
+
+    def spend(self, now: float, cost_s: float) -> bool:
+        if self._paid_until - now > (self.burst - 1) * cost_s + 1e-9:
+            return False
+        self._paid_until = max(self._paid_until, now) + cost_s
+        return True

@@ -1,0 +1,57 @@
+"""Writing a room's buckets and alerts, without the room ever waiting for the database."""
+
+import logging
+from collections import deque
+
+import gevent
+from sqlalchemy.exc import SQLAlchemyError
+
+from readroom.db.database import Database
+from readroom.db.tables import Lecture
+from readroom.lectures import record
+from readroom.scoring.alerts import Alert
+from readroom.scoring.buckets import Bucket
+
+MOST_WAITING_BUCKETS = 720  # an hour
+
+log = logging.getLogger(__name__)
+
+
+class Recorder:
+    def __init__(self, db: Database, lecture: Lecture) -> None:
+        self.is_failing = False
+        self.buckets: deque[Bucket] = deque(maxlen=MOST_WAITING_BUCKETS)
+        self.alerts: list[Alert] = []
+        self._db, self._lecture = db, lecture
+        self._writing: gevent.Greenlet[[], None] | None = None
+
+    @property
+    def is_done(self) -> bool:
+        return not self.buckets and not self.alerts
+
+    def write_soon(self) -> None:
+        if not self.is_done and not self._writing:  # a greenlet is true while it runs
+            self._writing = gevent.spawn(self._write)
+
+    def write_now(self) -> None:
+        if self._writing:
+            self._writing.join()
+        self.write_soon()
+        if self._writing:
+            self._writing.join()
+
+    def _write(self) -> None:
+        buckets, alerts = list(self.buckets), list(self.alerts)
+        try:
+            self._db.write(record.store, self._lecture, buckets, alerts)
+        except SQLAlchemyError as error:
+            if not self.is_failing:
+                log.error(
+                    "Lecture %d cannot be saved, and will be retried: %s", self._lecture.id, error
+                )
+            self.is_failing = True
+            return
+        self.is_failing = False
+        del self.alerts[: len(alerts)]
+        while buckets and self.buckets and self.buckets[0].start <= buckets[-1].start:
+            self.buckets.popleft()

@@ -1,0 +1,99 @@
+"""One connected learner in a running lecture: their choice, their camera and their answers."""
+
+import time
+from dataclasses import replace
+
+from readroom.errors import Refused
+from readroom.live.pace import Allowance
+from readroom.live.room import Message, Room
+from readroom.live.tokens import Ticket, Tokens
+from readroom.live.workers import Workers
+from readroom.scoring.classroom import Choice, Identity, Joined, Left, Seen
+from readroom.scoring.display import Display
+from readroom.scoring.index import for_page
+from readroom.vision.frames import check_frame
+from readroom.vision.reading import Reading, Unknown
+from readroom.vision.resting import CHECK_INTERVAL_S, RestingPose
+from readroom.vision.track import Track
+
+FRAME_COST = 0.7  # of the interval that was asked for, which leaves room for a fast clock
+
+
+class Seat:
+    def __init__(
+        self,
+        room: Room,
+        ticket: Ticket,
+        identity: Identity | None,
+        tokens: Tokens,
+        workers: Workers,
+    ) -> None:
+        self.room, self.ticket, self.identity = room, ticket, identity
+        self._tokens, self._workers = tokens, workers
+        self._track = Track(RestingPose(ticket.resting))
+        self._display = Display(room.coefficients)
+        self._asked_interval = CHECK_INTERVAL_S
+        room.log.append(Joined(room.clock(), ticket.seat, ticket.choice, identity))
+
+    def token(self) -> str:
+        return self._tokens.write_ticket(self.ticket, self.room.lecture)
+
+    def pause(self) -> None:
+        self._restart(self._track.resting)
+
+    def retake(self) -> Message:
+        self.ticket = replace(self.ticket, resting=None)
+        self._restart(RestingPose())
+        return {"status": "done", "ticket": self.token()}
+
+    def leave(self) -> None:
+        self._track = Track()
+        self.room.log.append(Left(self.room.clock(), self.ticket.seat))
+
+    def read(self, jpeg: object, allowance: Allowance) -> Message:
+        """Score one frame, log it, and return the learner's own answer."""
+        if self.ticket.choice == Choice.NO_CAMERA:
+            raise Refused("no_camera", "You joined without a camera, so no frame is read.")
+        if not allowance.spend(time.monotonic(), FRAME_COST * self._asked_interval):
+            message = f"Frames are coming too fast; send one every {self._asked_interval:.1f} s."
+            raise Refused("too_fast", message)
+        track = self._track
+        outcome = self._workers.read(check_frame(jpeg), track)
+        if isinstance(outcome, Refused):
+            raise outcome
+        if track is not self._track:  # they paused, left or chose again while it was being read
+            raise Refused("overtaken", "This frame is no longer wanted.")
+
+        pace = self._asked_interval = self._workers.pace.interval
+        if isinstance(outcome, Unknown):
+            self.room.log.append(Seen(self.room.clock(), self.ticket.seat, None))
+            answer: Message = {"status": "unknown", "why": outcome}
+        elif self.ticket.resting is None:
+            self._asked_interval = CHECK_INTERVAL_S * pace
+            answer = self._checking(track.resting)
+        else:
+            answer = self._scored(outcome, track.resting, pace)
+        return answer | {"interval": self._asked_interval}
+
+    def _checking(self, resting: RestingPose) -> Message:
+        if resting.checked is None:
+            return {"status": "checking", "progress": resting.check_progress}
+        self.ticket = replace(self.ticket, resting=resting.checked)
+        return {"status": "checked", "ticket": self.token()}
+
+    def _scored(self, reading: Reading, resting: RestingPose, interval: float) -> Message:
+        at, looks_down = self.room.clock(), resting.looks_down(reading.cues)
+        self.room.log.append(Seen(at, self.ticket.seat, reading.states, looks_down, interval))
+        shown = self._display.update(reading.states, looks_down, at)
+        answer: Message = {"status": "read", "figures": for_page(shown, self.room.coefficients)}
+        if resting.suggests_retake:
+            answer["retake"] = True
+        if self.ticket.choice == Choice.CLASS_TOTAL:
+            answer["more_needed"] = self.room.latest.more_needed
+        return answer
+
+    def _restart(self, resting: RestingPose) -> None:
+        # A new track, because a worker thread may be holding the old one.
+        self._track = Track(resting)
+        self._asked_interval = CHECK_INTERVAL_S
+        self.room.log.append(Seen(self.room.clock(), self.ticket.seat, None))

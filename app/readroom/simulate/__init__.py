@@ -1,0 +1,1 @@
+"""The simulated class that the demo, the benchmarks and the tests share."""

@@ -1,0 +1,101 @@
+"""The app as the demo and the live benchmark serve it: a running lecture, and no passwords."""
+
+import os
+import secrets
+
+from flask import Blueprint, Flask, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+
+from readroom.accounts import operations as accounts
+from readroom.accounts.access import current_sign_in, public, sign_in_as
+from readroom.accounts.passwords import hash_password
+from readroom.courses.operations import create_course, find_by_code
+from readroom.db.tables import User
+from readroom.lectures.operations import start_lecture
+from readroom.live.room import Room
+from readroom.live.rooms import Rooms
+from readroom.serving import served_app
+from readroom.simulate.classmates import SimulatedClass
+from readroom.site import Site, site
+
+CODE = "DEMX2345"
+CLASSMATES_VARIABLE = "READROOM_DEMO_CLASSMATES"
+FIRST_ID = 1  # of the course and of its lecture, in an empty database
+
+blueprint = Blueprint("demo", __name__, url_prefix="/demo")
+
+
+def demo_app() -> Flask:
+    size = int(os.environ[CLASSMATES_VARIABLE])
+    app = served_app()
+    # Anyone who reaches the demo is signed in, so a web page must not reach it under another name.
+    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], SESSION_COOKIE_NAME="readroom-demo")
+    app.register_blueprint(blueprint)
+    app.before_request_funcs[None].insert(0, _let_in)
+    app.jinja_env.globals["demo"] = True
+    _seat_classmates(app.extensions["rooms"], size)
+    own: Site = app.extensions["site"]
+    own.db.write(_set_up, own.model_version, hash_password(secrets.token_hex()), size > 0)
+    return app
+
+
+@blueprint.post("/as/<any(instructor, admin):role>")
+@public
+def look_as(role: str) -> ResponseReturnValue:
+    _become(role)
+    return redirect(url_for("admin.index") if role == "admin" else _lecture_page())
+
+
+@blueprint.post("/join")
+@public
+def join() -> ResponseReturnValue:
+    """The button that leads here says "by name", so pressing it is the learner's choice."""
+    course = site.db.read(find_by_code, CODE) or abort(404)
+    return render_template("live/learner.html", course=course, join_as="You")
+
+
+def _let_in() -> ResponseReturnValue | None:
+    if request.blueprint not in ("courses", "lectures", "admin") or current_sign_in():
+        return None
+    _become("admin" if request.blueprint == "admin" else "instructor")
+    return redirect(_lecture_page()) if request.path == "/" else None
+
+
+def _become(role: str) -> None:
+    sign_in_as(site.db.read(accounts.find_user, f"{role}@demo.invalid") or abort(404))
+
+
+def _lecture_page() -> str:
+    return url_for("lectures.show", lecture_id=FIRST_ID)
+
+
+def _set_up(session: Session, model_version: str, password_hash: str, simulated: bool) -> None:
+    if accounts.has_users(session):  # gunicorn has started the worker again
+        return
+
+    def user(role: str) -> User:
+        new = accounts.NewUser(f"Demo {role}", f"{role}@demo.invalid", password_hash)
+        return accounts.create_user(session, new, is_admin=role == "admin")
+
+    instructor, _ = user("instructor"), user("admin")
+    session.flush()
+    course = create_course(session, instructor.id, "Statistics 101", simulated)
+    course.code = CODE
+    session.flush()
+    start_lecture(session, course, "Sampling and bias", model_version)
+
+
+def _seat_classmates(rooms: Rooms, size: int) -> None:
+    classes: dict[int, SimulatedClass] = {}
+
+    def log_second(room: Room, *_: object) -> None:
+        lecture = room.lecture
+        if lecture.course.simulated:
+            if lecture.id not in classes:
+                classes[lecture.id] = SimulatedClass(size, seed=lecture.id)
+            for entry in classes[lecture.id].second(room.clock()):
+                room.log.append(entry)
+
+    rooms.on_open.append(log_second)
+    rooms.on_second.append(log_second)

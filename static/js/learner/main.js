@@ -1,0 +1,158 @@
+// The learner's way through a lecture: wait, choose, camera check, share, and pause or leave.
+
+import { io } from "../../vendor/socket.io-client/socket.io.esm.min.js";
+import { byId } from "../dom.js";
+import { Camera } from "./camera.js";
+import { Memory } from "./memory.js";
+import * as screens from "./screens.js";
+import { Sender } from "./sender.js";
+import { OFFLINE, UNREACHABLE } from "./words.js";
+
+// On these, the learner has stepped out, and a reconnect must not put them back in.
+const STEPPED_OUT = ["choose", "left", "replaced"];
+
+const course = byId("course").dataset;
+const title = document.title;
+const memory = new Memory(course.code);
+const socket = io("/learner", { transports: ["websocket"], auth: { code: course.code } });
+const camera = new Camera(byId("preview"), () => troubled("unplugged"));
+const sender = new Sender(socket, camera, (answer) => {
+  if (answer.ticket) memory.update({ ticket: answer.ticket });
+  screens.showAnswer(answer);
+});
+let step = 0; // counts the learner's moves, so that a slow answer to an earlier one is ignored
+
+/** Without a choice, this resumes the one that was made earlier in this lecture, if any. */
+async function join(chosen = {}) {
+  const mine = ++step;
+  const { ticket, identity, choice, present } = memory.read();
+  if (!chosen.choice && !present) return choose();
+  // The token that names them is sent only to share by name.
+  const naming = (chosen.choice ?? choice) === "name" ? { identity, name: chosen.name } : {};
+  const answer = await ask("join", { ticket, choice: chosen.choice, ...naming });
+  if (mine !== step || !answer) return;
+  if (answer.status === "refused") return choose(answer.code === "choose" ? "" : answer.message);
+
+  memory.update({ ticket: answer.ticket, choice: answer.choice, present: true });
+  if (chosen.choice) memory.update({ paused: false });
+  if (answer.identity) memory.update({ identity: answer.identity });
+  if (naming.name) memory.update({ name: naming.name });
+  if (answer.choice === "none") rest("no-camera");
+  else if (memory.read().paused) rest("paused");
+  else await share(answer.checked);
+}
+
+async function share(isChecked, picked) {
+  const mine = ++step;
+  sender.stop();
+  screens.showCamera(isChecked, memory.read());
+  if (picked || !camera.isOpen) {
+    const trouble = await camera.open(picked ? { exact: picked } : memory.read().deviceId);
+    if (mine !== step) return;
+    if (trouble) return troubled(trouble);
+  }
+  sender.start();
+  screens.showDevices(await camera.devices(), camera.deviceId);
+}
+
+/** Every screen without a preview has the camera off. */
+function rest(screen) {
+  step++;
+  sender.stop();
+  camera.close();
+  screens.show(screen);
+}
+
+async function troubled(trouble) {
+  rest("trouble");
+  ask("pause");
+  screens.showTrouble(trouble);
+  screens.showDevices(await camera.devices(), memory.read().deviceId);
+}
+
+function choose(refusal) {
+  rest("choose");
+  screens.showChoices(memory.read(), refusal);
+}
+
+async function retake(picked) {
+  const mine = ++step;
+  sender.stop();
+  const answer = await ask("retake");
+  if (mine !== step || !answer?.ticket) return;
+  memory.update({ ticket: answer.ticket });
+  await share(false, picked);
+}
+
+/** Null while offline. Nothing is queued: connecting again starts from what is remembered. */
+async function ask(event, data) {
+  return socket.connected ? socket.emitWithAck(event, data).catch(() => null) : null;
+}
+
+function stepOut() {
+  memory.update({ present: false });
+  ask("leave");
+}
+
+const actions = {
+  pause() {
+    memory.update({ paused: true });
+    rest("paused");
+    ask("pause");
+  },
+  resume() {
+    memory.update({ paused: false });
+    join();
+  },
+  retake: () => retake(),
+  withoutCamera: () => join({ choice: "none" }),
+  change() {
+    stepOut();
+    choose();
+  },
+  leave() {
+    stepOut();
+    rest("left");
+  },
+};
+
+for (const button of document.querySelectorAll("[data-action]")) {
+  button.addEventListener("click", actions[button.dataset.action]);
+}
+byId("choices").addEventListener("change", screens.askForName);
+byId("choices").addEventListener("submit", (event) => {
+  event.preventDefault();
+  join(Object.fromEntries(new FormData(event.target)));
+});
+byId("same-again")?.addEventListener("click", () => {
+  const { choice, name } = memory.read();
+  join({ choice, name });
+});
+byId("picker").addEventListener("change", ({ target }) => {
+  memory.update({ deviceId: target.value });
+  retake(target.value); // another camera sees them from another angle
+});
+
+socket.on("lecture", ({ state }) => {
+  const wasWaiting = ["waiting", "ended"].includes(screens.screen);
+  document.title = state === "live" && wasWaiting ? `Started · ${title}` : title;
+  if (state !== "live") {
+    if (screens.screen !== "ended") rest(state);
+  } else if (course.joinAs) {
+    join({ choice: "name", name: course.joinAs });
+    course.joinAs = "";
+    history.replaceState(null, "", course.address);
+  } else if (!STEPPED_OUT.includes(screens.screen)) {
+    join();
+  }
+});
+socket.on("replaced", () => rest("replaced"));
+socket.on("connect", () => screens.showConnection(""));
+socket.on("disconnect", () => {
+  sender.stop();
+  screens.showConnection(OFFLINE);
+});
+socket.on("connect_error", (error) => {
+  if (!socket.active) screens.showConnection(error.message);
+  else if (screens.screen === "connecting") screens.showConnection(UNREACHABLE);
+});

@@ -1,0 +1,84 @@
+// The learner's page as they see it. An element shows on the screens that its data-screen lists.
+
+import { byId, setText } from "../dom.js";
+import { showFigures } from "../lecture/figures.js";
+import * as words from "./words.js";
+
+export let screen = "connecting";
+
+export function show(next) {
+  if (next === screen) return;
+  screen = next;
+  for (const element of document.querySelectorAll("[data-screen]")) {
+    element.hidden = !element.dataset.screen.split(" ").includes(next);
+  }
+  [...document.querySelectorAll("h2")].find((heading) => heading.offsetParent)?.focus();
+}
+
+export function showChoices(last, refusal = "") {
+  const form = byId("choices");
+  form.reset();
+  form.elements.name.value = last.name ?? "";
+  askForName();
+  setText(byId("refusal"), refusal);
+  if (byId("again")) {
+    byId("again").hidden = !last.choice;
+    setText(byId("again").querySelector("bdi"), words.describeChoice(last) ?? "");
+  }
+  show("choose");
+}
+
+export function askForName() {
+  const fields = byId("choices").elements;
+  fields.name.required = fields.choice.value === "name";
+  byId("name-field").hidden = !fields.name.required;
+}
+
+export function showCamera(isChecked, chosen) {
+  setText(byId("chosen"), words.describeChoice(chosen));
+  byId("check-progress").value = 0;
+  tell("Starting the camera…");
+  show(isChecked ? "sharing" : "check");
+}
+
+export function showTrouble(trouble) {
+  const [title, remedy] = words.TROUBLES[trouble];
+  setText(byId("trouble-title"), title);
+  setText(byId("trouble-remedy"), remedy);
+  show("trouble");
+}
+
+export function showDevices(devices, current) {
+  const options = devices.map(
+    ({ label, deviceId }, i) =>
+      new Option(label || `Camera ${i + 1}`, deviceId, false, deviceId === current),
+  );
+  byId("picker")
+    .querySelector("select")
+    .replaceChildren(...options);
+}
+
+export function showAnswer(answer) {
+  showFigures(answer.figures ?? null);
+  if (answer.status === "checking") {
+    byId("check-progress").value = answer.progress;
+    tell("Hold on…");
+  } else if (answer.status === "read" || answer.status === "checked") {
+    tell("✓ Working", words.describeReading(answer));
+    show("sharing");
+  } else if (answer.status === "unknown") {
+    tell(words.UNKNOWN[answer.why], words.ONLY_UNKNOWN);
+  } else {
+    tell(answer.message ?? words.NO_PICTURE);
+  }
+}
+
+export function showConnection(text) {
+  setText(byId("connection"), text);
+  if (text) tell("Not sending");
+}
+
+function tell(status, aside = "") {
+  setText(byId("working"), status);
+  setText(byId("aside"), aside);
+}

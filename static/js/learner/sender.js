@@ -1,0 +1,43 @@
+// Sends frames one at a time, at the pace that the server's answers set.
+
+import { sleep } from "./sleep.js";
+
+const ANSWER_TIMEOUT_MS = 5000;
+const NO_PICTURE_RETRY_MS = 300;
+
+export class Sender {
+  #socket;
+  #camera;
+  #onAnswer;
+  #run = 0;
+
+  constructor(socket, camera, onAnswer) {
+    this.#socket = socket;
+    this.#camera = camera;
+    this.#onAnswer = onAnswer;
+  }
+
+  async start() {
+    const run = ++this.#run;
+    let intervalMs = 1000;
+    while (run === this.#run) {
+      const sentAt = performance.now();
+      const jpeg = this.#camera.frame();
+      const answer = jpeg ? await this.#send(jpeg) : { status: "no_picture" };
+      if (run !== this.#run) return;
+      if (answer) this.#onAnswer(answer);
+      if (answer?.interval) intervalMs = 1000 * answer.interval;
+      await sleep(jpeg ? sentAt + intervalMs - performance.now() : NO_PICTURE_RETRY_MS);
+    }
+  }
+
+  stop() {
+    this.#run++;
+  }
+
+  /** Volatile, so that frames are dropped while offline instead of flooding in afterwards. */
+  #send(jpeg) {
+    const answer = this.#socket.volatile.timeout(ANSWER_TIMEOUT_MS).emitWithAck("frame", jpeg);
+    return Promise.race([answer.catch(() => null), sleep(ANSWER_TIMEOUT_MS)]);
+  }
+}
