@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from flask_talisman import Talisman
 from flask_wtf import CSRFProtect
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, SecurityError
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
@@ -117,6 +117,8 @@ def healthz() -> ResponseReturnValue:
 
 
 def _error_page(error: HTTPException) -> ResponseReturnValue:
+    if isinstance(error, SecurityError):  # no link can be built for a host that is not ours
+        return error.get_response()
     if isinstance(error, CSRFError):
         error.description = (
             "This form has expired, or your browser refused readroom's cookie. "

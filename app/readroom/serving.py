@@ -6,11 +6,9 @@ import socket
 import sys
 import time
 from contextlib import closing
-from pathlib import Path
 from typing import IO
 
 from flask import Flask
-from werkzeug.serving import make_ssl_devcert
 
 from readroom.accounts.operations import invite_first_admin
 from readroom.db.database import Database
@@ -23,7 +21,6 @@ from readroom.vision.models import load_model
 
 GUNICORN_BOOT_ERROR = 3  # the exit status at which it stops, instead of starting another worker
 HANDOVER_S = 3  # a server that is stopping has let go by then
-SELF_SIGNED_RENEWAL_S = 300 * 24 * 60 * 60  # it is valid for a year
 
 
 def served_app() -> Flask:
@@ -87,16 +84,3 @@ def gunicorn_command(app: str, host: str, port: int, *options: str) -> list[str]
     config = "python:readroom.gunicorn_config"
     # -P: files in the current folder must not stand in for modules.
     return [sys.executable, "-P", "-m", "gunicorn", "-c", config, "-b", address, *options, app]
-
-
-def self_signed_certificate(settings: Settings, host: str) -> tuple[Path, Path]:
-    """Kept between starts, so that a browser's exception for it keeps working."""
-    base = settings.make_data_dir() / f"self-signed-{host}"
-    certificate, key = Path(f"{base}.crt"), Path(f"{base}.key")
-    if (
-        not certificate.exists()
-        or time.time() - certificate.stat().st_mtime > SELF_SIGNED_RENEWAL_S
-    ):
-        key.touch(mode=0o600)
-        make_ssl_devcert(str(base), host)
-    return certificate, key

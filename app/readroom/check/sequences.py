@@ -11,7 +11,7 @@ from readroom.scoring.display import Display
 
 SETTLED_S = 8  # the camera check, and a few seconds for the display
 AHEAD, DESK = (0, 0), (0, -30)
-YAWN, SHUT_MOUTH = 0.7, 0.2
+YAWN, SHUT_MOUTH = 0.5, 0.1
 
 
 def behaviour(trials: Trials) -> Iterator[Figure]:
@@ -63,13 +63,16 @@ def behaviour(trials: Trials) -> Iterator[Figure]:
         "Speech and smiles move the displayed score", [max(s) - min(s) for s in talking], 5
     )
 
-    seen = [
-        m.reading for clip in trials.clips("webcam*", fps=5) for m in trials.play(clip) if m.reading
-    ]
-    ahead = [r for r in seen if r.cues.smile < 0.5]
-    wide = [score(r) for r in ahead if r.cues.mouth_open > YAWN]
-    shut = fmean(score(r) for r in ahead if r.cues.mouth_open < SHUT_MOUTH)
-    yield mean("A mouth as wide as a yawn lowers the score by", (shut - s for s in wide), (">", 0))
+    # Each photo is its own camera check, so that only its mouth can set it apart.
+    serious = {p: t["mouth_open"] for p, t in trials.labels.items() if t["smile"] != 1}
+    wide = [p for p, mouth in serious.items() if mouth > YAWN]
+    shut = [p for p, mouth in serious.items() if mouth < SHUT_MOUTH][:50]
+    wide_scores, shut_scores = (
+        [s for p in photos for s in _shown(trials.play([trials.picture(p.path)] * 5))[-1:]]
+        for photos in (wide, shut)
+    )
+    losses = (fmean(shut_scores) - own for own in wide_scores)
+    yield mean("FairFace mouths open as in a yawn lower the score by", losses, (">", 0))
 
 
 def steadiness(trials: Trials) -> Iterator[Figure]:

@@ -29,6 +29,7 @@ def serve(
 ) -> None:
     """Run the server. Its data is under READROOM_DATA_DIR."""
     from readroom import serving
+    from readroom.certificates import self_signed_certificate
     from readroom.settings import load_settings
 
     if bool(cert) != bool(key) or (cert and self_signed):
@@ -39,7 +40,7 @@ def serve(
     name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     if self_signed:
         public_name = urlsplit(settings.public_url or f"//{name}").hostname
-        cert, key = serving.self_signed_certificate(settings, public_name or name)
+        cert = key = self_signed_certificate(settings.data_dir, public_name or name)
     options = []
     if cert and key:
         try:

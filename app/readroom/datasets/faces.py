@@ -18,7 +18,7 @@ from readroom.datasets.prepared import PICTURE_PX, Faces
 from readroom.datasets.teacher_labels import write_teacher_labels
 from readroom.terminal import stderr
 from readroom.vision.haar import Proposer
-from readroom.vision.reading import Box, Cues
+from readroom.vision.reading import Box, Cues, Region
 
 SPLITS = ("train", "held_out")
 WINDOW_PX = 280  # of a photo, around its face
@@ -85,7 +85,7 @@ def _face_weight(cues: Cues) -> float:
     """Rare and telling faces are drawn more often."""
     return (
         1
-        + 4 * (cues.eyes_closed == 1)
+        + 3 * (cues.eyes_closed > 0.4)
         + 2 * (cues.mouth_open > 0.5)
         + 1.5 * (cues.frown > 1.5 or cues.puzzlement > 1.5)
         - 0.5 * (abs(cues.pitch) > 45)
@@ -111,7 +111,7 @@ def _decoys(pictures: np.ndarray, boxes: Floats, background_weight: Floats) -> F
     decoys = [
         (row, *proposal)
         for row in track(np.flatnonzero(background_weight), "False proposals", console=stderr)
-        for proposal in chain.from_iterable(proposer.rounds(pictures[row]))
+        for proposal in chain.from_iterable(proposer.rounds(pictures[row], Region()))
         if proposal.distance(Box(*boxes[row])) > DECOY_APART_SIDES
         or proposal.side < 0.4 * boxes[row, 2]
     ]

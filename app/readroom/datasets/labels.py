@@ -17,7 +17,8 @@ FRONTAL_DEGREES = 40  # past this, neither teacher can be trusted on eyes or exp
 GAZE_DEGREES_PER_EYE_WIDTH = 130
 # "Closed" needs both teachers, because a narrow gap alone is also what narrow eyes have.
 CLOSED_GAP, CLOSED_QUANTILE = 0.16, 0.955
-OPEN_GAP, OPEN_QUANTILE = 0.24, 0.85
+SHUT_GAP, NARROW_GAP, OPEN_GAP = 0.10, 0.17, 0.24
+AWAKE_QUANTILE, OPEN_QUANTILE, LOWERED_QUANTILE = 0.5, 0.85, 0.92
 SERIOUS_QUANTILE, SMILING_QUANTILE = 0.48, 0.62
 
 
@@ -39,9 +40,7 @@ def cue_labels(photos: Sequence[Photo], mesh: Measurements, signs: Mapping[str, 
     pans, parallax = _medians_by(pose[level, 0], mesh.iris[level])
     gaze = (mesh.iris - np.interp(yaw, pans, parallax)) * GAZE_DEGREES_PER_EYE_WIDTH
 
-    lids = _quantiles(signs["eyes_closed"])
-    closed = (mesh.eye_opening < CLOSED_GAP) & (lids > CLOSED_QUANTILE)
-    opened = (lids < OPEN_QUANTILE) | ((mesh.eye_opening > OPEN_GAP) & ~(lids > CLOSED_QUANTILE))
+    closed = _eyes_closed(mesh.eye_opening, _quantiles(signs["eyes_closed"]), pose[:, 1])
     smiles = _quantiles(signs["smile"])
     # To the teacher any lively face is more troubled than a blank one, a laughing face included.
     cheer = (signs["smile"] - np.nanmedian(signs["smile"])).clip(min=0)
@@ -54,15 +53,33 @@ def cue_labels(photos: Sequence[Photo], mesh: Measurements, signs: Mapping[str, 
         "log_scale": zeros,
         "yaw": yaw,
         "pitch": pitch,
-        "gaze": _only(frontal & opened, gaze.clip(-35, 35)),
+        "gaze": _only(frontal & (closed == 0), gaze.clip(-35, 35)),
         "eye_opening": _only(frontal, mesh.eye_opening),
-        "eyes_closed": _yes_no(closed, opened & ~(posed & (pitch < -30))),
+        "eyes_closed": closed,
         "mouth_open": (mesh.mouth_opening / YAWN_GAP_SIDES).clip(max=1),
         "smile": _yes_no(smiles > SMILING_QUANTILE, smiles < SERIOUS_QUANTILE),
         "frown": _rank_within(groups, _only(frontal, signs["frown"] - cheer)),
         "puzzlement": _rank_within(groups, _only(frontal, signs["puzzlement"] - cheer)),
     }
     return np.column_stack([labels[name] for name in Cues._fields]).astype(np.float32)
+
+
+def _eyes_closed(gap: Floats, looks_closed: Floats, labelled_pitch: Floats) -> Floats:
+    """1 or 0 where the teachers agree, a fraction where both lean to closed, and else NaN."""
+    leaning = np.interp(gap, (SHUT_GAP, NARROW_GAP), (0.9, 0)) * np.interp(
+        looks_closed, (AWAKE_QUANTILE, LOWERED_QUANTILE), (0, 1)
+    )
+    verdicts = [
+        # Pointing'04 has no second teacher, but everyone in it is awake.
+        ((labelled_pitch <= -30) & (gap < 0.12), 0.8),
+        ((labelled_pitch >= -30) & (gap > NARROW_GAP), 0),
+        (np.isfinite(labelled_pitch), np.nan),
+        ((gap < CLOSED_GAP) & (looks_closed > CLOSED_QUANTILE), 1),
+        (gap < NARROW_GAP, leaning),
+        ((looks_closed < OPEN_QUANTILE) | ((gap > OPEN_GAP) & (looks_closed < CLOSED_QUANTILE)), 0),
+    ]
+    cases, labels = zip(*verdicts, strict=True)
+    return np.asarray(np.select(cases, labels, np.nan), np.float32)
 
 
 def _calibrate(terms: list[Floats], truth: Floats, usable: Mask) -> Floats:

@@ -11,7 +11,7 @@ from readroom.live.log import LectureLog
 from readroom.live.recorder import Recorder
 from readroom.scoring.alerts import Alert, ThresholdRule, has_coverage
 from readroom.scoring.buckets import BUCKET_S, bucket_start, fill_bucket
-from readroom.scoring.classroom import Classroom, ClassSecond, Figures
+from readroom.scoring.classroom import Classroom, ClassSecond, Figures, Identity
 from readroom.scoring.direction import Direction, Word
 from readroom.scoring.index import Coefficients, for_page
 
@@ -76,7 +76,7 @@ class Room:
     def now(self) -> Message:
         """The latest second, as the instructor sees it."""
         second = self.latest
-        named = sorted(second.named.items(), key=lambda row: (row[0].name.casefold(), row[0].key))
+        named = sorted(second.named.items(), key=lambda row: _table_order(row[0]))
         return {
             "at": max(second.at, 0),
             "figures": self._shown(second.figures),
@@ -91,3 +91,8 @@ class Room:
 
     def _shown(self, figures: Figures | None) -> list[int] | None:
         return for_page(figures.shown, self.coefficients) if figures else None
+
+
+def _table_order(who: Identity) -> tuple[bool, str, str]:
+    """Real people first, then by name; never by score."""
+    return who.simulated, who.name.casefold(), who.key

@@ -9,7 +9,8 @@ from readroom.vision.reading import TOP_LEVEL, States
 
 NAMES = (
     "Amara", "Ben", "Chen", "Dara", "Elif", "Femi", "Gita", "Hana", "Ivo", "Jun", "Kofi", "Lena",
-    "Mateo", "Noor", "Omar", "Priya", "Quinn", "Rosa", "Sami", "Tariq",
+    "Mateo", "Noor", "Omar", "Priya", "Quinn", "Rosa", "Sami", "Tariq", "Uma", "Vera", "Wen",
+    "Yusuf",
 )  # fmt: skip
 # Repeated through the class: 24 classmates are 14 by name, 8 in the total and 2 without a camera.
 CHOICES = (Choice.BY_NAME, Choice.BY_NAME, Choice.CLASS_TOTAL) * 3 + (
@@ -18,7 +19,7 @@ CHOICES = (Choice.BY_NAME, Choice.BY_NAME, Choice.CLASS_TOTAL) * 3 + (
 
 DIP_START_S, DIP_END_S, DIP_EVERY_S = 18, 44, 240
 DIP_RAMP_S = 6
-DIP_DEPTH = 0.46  # of full attention; it takes the class from about 75 to about 38
+DIP_DEPTH = 0.62  # of full attention; it takes the class from about 77 to about 37
 WANDER, WANDER_TIME_S = 0.09, 20
 AWAY_CHANCE, BACK_CHANCE = 0.004, 0.1  # each second
 

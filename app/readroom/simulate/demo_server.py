@@ -27,8 +27,9 @@ class DemoServer:
 @contextmanager
 def demo_server(port: int, classmates: int) -> Iterator[DemoServer]:
     port = usable_port(HOST, port)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for stop in (signal.SIGTERM, signal.SIGHUP):  # so that these clean up as Ctrl+C does
-        signal.signal(stop, signal.default_int_handler)
+        signal.signal(stop, lambda *_: signal.raise_signal(signal.SIGINT))
     with TemporaryDirectory(prefix="readroom-demo-") as data_dir:
         # None of the user's own settings, or the demo could write to their database.
         environment = {k: v for k, v in os.environ.items() if not k.upper().startswith("READROOM_")}

@@ -48,11 +48,11 @@ class Batches:
         x, y = self._sampling_points(window, roll, mirror)
         centre_x, centre_y, side = map(per_pixel, face["box"].unbind(dim=1))
         from_head = torch.hypot((x - centre_x) / 0.52, (y - centre_y) / 0.64) / side
-        x, y, in_mouth = self._warp(x, y, face, labels)
+        x, y, light = self._warp(x, y, face, labels)
         grid = torch.stack([x, y], dim=3) * (2 / PICTURE_PX) - 1
         pictures = self._data["pictures"][rows, None] / 255
         crops = functional.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
-        crops = crops[:, 0] * (1 - in_mouth * per_pixel(draw.uniform(0.55, 0.95)))
+        crops = crops[:, 0] * light
 
         _label_window(labels, face["box"], window, roll, mirror, upside_down)
         crops = webcam.degrade(crops, from_head, draw)
@@ -100,7 +100,7 @@ class Batches:
         v = torch.where(which == 1, torch.minimum(v, edge), v)
         v = torch.where(which == 2, torch.maximum(v, -edge), v)
         # Other face shapes, from a gentle and smooth distortion.
-        bend = torch.randn(draw.count, 2, 4, 4, device=draw.device) * 0.011
+        bend = torch.randn(draw.count, 2, 4, 4, device=draw.device) * 0.014
         bend = functional.interpolate(bend, CROP_PX, mode="bicubic")
         stretch = per_pixel(draw.normal(0.04).exp())
         u, v = (u * stretch + bend[:, 0]) * per_pixel(mirror), v / stretch + bend[:, 1]
@@ -111,9 +111,12 @@ class Batches:
     def _warp(
         self, x: Tensor, y: Tensor, face: Labels, labels: Labels
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Close some eyes and open some mouths, and change `labels` and the box to say so."""
+        """Close some eyes and open some mouths, and change `labels` and the box to say so.
+
+        Returns the points to sample instead, and how much light is left at each.
+        """
         draw = self._draw
-        meshed = face["roll"].isfinite() & (labels["yaw"].abs() < 40)
+        meshed = face["roll"].isfinite() & (labels["yaw"].abs() < 55)
         roll = face["roll"].nan_to_num()
 
         def upright(part: Tensor) -> Tensor:
@@ -123,10 +126,12 @@ class Batches:
         x, y = _rotate(x, y, per_pixel(-roll))
         # Part-way lids carry the warp's traces too, so that the traces alone do not mean "closed".
         shuts = draw.chance(0.5)
-        lowered = torch.where(shuts, draw.uniform(1.0, 1.35), draw.uniform(0.1, 0.7))
-        lowered = lowered * (meshed & (labels["eyes_closed"] == 0) & draw.chance(0.22))
+        lowered = torch.where(shuts, draw.uniform(0.95, 1.4), draw.uniform(0.1, 0.6))
+        lowered = lowered * (meshed & (labels["eyes_closed"] == 0) & draw.chance(0.26))
+        lash_shade, light = per_pixel(draw.uniform(0, 0.4)), torch.ones_like(x)
         for eye in face["eyes"].unbind(dim=1):
-            y = warps.lower_lid(x, y, upright(eye), lowered)
+            y, lashes = warps.lower_lid(x, y, upright(eye), lowered)
+            light = light * (1 - lashes * lash_shade)
         labels["eye_opening"] = labels["eye_opening"] * (1 - lowered).clamp(min=0.15)
         closed = torch.where(labels["eye_opening"] > OPEN_EYE, 0.0, math.nan).masked_fill(shuts, 1)
         labels["eyes_closed"] = torch.where(lowered > 0, closed, labels["eyes_closed"])
@@ -138,7 +143,9 @@ class Batches:
         face["box"][:, 1:] += drop_px[:, None] / 2
         for name in ("frown", "puzzlement", "gaze"):  # the teachers saw the face before the warp
             labels[name] = labels[name].masked_fill((lowered > 0) | (drop > 0), math.nan)
-        return *_rotate(x, y, per_pixel(roll)), in_mouth
+        return *_rotate(x, y, per_pixel(roll)), light * (
+            1 - in_mouth * per_pixel(draw.uniform(0.5, 0.95))
+        )
 
 
 def _rotate(x: Tensor, y: Tensor, angle: Tensor) -> tuple[Tensor, Tensor]:

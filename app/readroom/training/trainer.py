@@ -19,7 +19,7 @@ from readroom.training.readroom_net import ReadroomNet
 
 PEAK_RATE_AT_1024 = 6e-3
 WARM_UP_SHARE = 0.03
-WEIGHT_DECAY = 0.06
+WEIGHT_DECAY = 0.08
 MIXING_WIDTH = 16
 CHECKPOINT_EVERY_S = 30
 

@@ -21,9 +21,8 @@ def validate(network: ReadroomNet, faces: Faces) -> dict[str, float]:
         for _ in range(BATCHES):
             batch = batches.next()
             cues, _levels = network.eval()(batch.crops, resting)
-            errors.append(
-                (torch.where(network.is_probability, cues.round(), cues) - batch.cues).abs()
-            )
+            verdicts = cues.round() - batch.cues.round()
+            errors.append(torch.where(network.is_probability, verdicts, cues - batch.cues).abs())
     means = torch.cat(errors).nanmean(dim=0).tolist()
     return {
         f"{name}_{'error_rate' if name in PROBABILITIES else 'mean_error'}": round(mean, 4)

@@ -1,7 +1,7 @@
 """Closed eyes and yawns, which photos rarely show, made by moving where a crop samples from.
 
 Coordinates are in a picture's pixels, upright on the face. Each function takes the places that
-the crop's pixels stand for, and returns the rows to read instead.
+the crop's pixels stand for, and returns the rows to read instead, and what to shade.
 """
 
 import torch
@@ -13,8 +13,11 @@ LASHES_EYE_WIDTHS = 0.1  # the lash line slides down whole, rather than smearing
 LID_EYE_WIDTHS = 0.38  # the skin that stretches: up to the brow
 
 
-def lower_lid(x: Tensor, y: Tensor, eye: Tensor, amount: Tensor) -> Tensor:
-    """Slide one upper lid `amount` of the way (0 to 1) down to the lower lid."""
+def lower_lid(x: Tensor, y: Tensor, eye: Tensor, amount: Tensor) -> tuple[Tensor, Tensor]:
+    """Slide one upper lid `amount` of the way (0 to 1) down to the lower lid.
+
+    Also returns how much of each pixel the lashes cover, which show more as a lid comes down.
+    """
     centre, lowest, width, gap = map(per_pixel, eye.unbind(dim=1))
     arch = (1 - ((x - centre) / (0.58 * width)) ** 2).clamp(min=0)
     upper = lowest - 0.35 * gap - 0.65 * gap * arch
@@ -23,7 +26,8 @@ def lower_lid(x: Tensor, y: Tensor, eye: Tensor, amount: Tensor) -> Tensor:
     edge = upper + travel
     stretched = ((y - brow) / (edge - LASHES_EYE_WIDTHS * width - brow)).clamp(0, 1)
     on_lid = (edge + 1 - y).clamp(0, 1)
-    return y - travel * stretched * on_lid
+    lashes = torch.exp(-(((y - edge) / (0.7 * LASHES_EYE_WIDTHS * width)) ** 2)) * arch.sqrt()
+    return y - travel * stretched * on_lid, lashes * per_pixel(amount).clamp(max=1)
 
 
 def drop_jaw(x: Tensor, y: Tensor, mouth: Tensor, drop: Tensor) -> tuple[Tensor, Tensor]:

@@ -8,11 +8,13 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from readroom.vision.frames import fit
-from readroom.vision.reading import Box
+from readroom.vision.frames import READ_PX, fit
+from readroom.vision.reading import Box, Region
 
-SEARCH_PX = (240, 120)  # long and short side: a face at arm's length is twice a cascade's window
+# Long and short side. A face at arm's length is then twice a cascade's window.
+SEARCH_PX = (240, 120)
 CASCADES = Path(cv2.__file__).with_name("data")
+WINDOW_PX = 20
 SCALE_STEP = 1.15
 SAME_PLACE_SIDES = 0.25  # hits this close are one proposal; a face gives dozens
 SAME_SIZE_LOG = 0.35
@@ -28,18 +30,27 @@ class Proposer:
         # Local contrast is what finds dark skin in dim light as often as light skin.
         self._contrast = cv2.createCLAHE(clipLimit=2.0, tileGridSize=(2, 2))
 
-    def rounds(self, grey: MatLike) -> Iterator[list[Box]]:
+    def rounds(self, grey: MatLike, region: Region) -> Iterator[list[Box]]:
         """Frontal proposals and then profiles, lazily, so that a caller can stop at a face."""
         small, scale = fit(grey, *SEARCH_PX)
-        small = self._contrast.apply(small)
-        yield _merge(_hits(self._frontal, small) * scale)
-        mirrored = _hits(self._profile, cv2.flip(small, 1))
-        mirrored[:, 0] = small.shape[1] - mirrored[:, 0]
-        yield _merge(np.vstack([_hits(self._profile, small), mirrored]) * scale)
+        left, top, right, bottom = np.multiply(region, small.shape[::-1] * 2).round().astype(int)
+        part, corner = self._contrast.apply(small)[top:bottom, left:right], np.array([left, top, 0])
+        if min(part.shape) < WINDOW_PX:
+            return
+        yield _merge((_hits(self._frontal, part) + corner) * scale)
+        mirrored = _hits(self._profile, cv2.flip(part, 1))
+        mirrored[:, 0] = part.shape[1] - mirrored[:, 0]
+        yield _merge((np.vstack([_hits(self._profile, part), mirrored]) + corner) * scale)
+
+    def distant(self, grey: MatLike) -> list[Box]:
+        """Frontal faces too small for `rounds`. It costs as much as both of those."""
+        fine, scale = fit(grey, *READ_PX)
+        return _merge(_hits(self._frontal, self._contrast.apply(fine), 2 * WINDOW_PX) * scale)
 
 
-def _hits(cascade: cv2.CascadeClassifier, small: MatLike) -> np.ndarray:
-    corners = np.reshape(cascade.detectMultiScale(small, SCALE_STEP, minNeighbors=0), (-1, 4))
+def _hits(cascade: cv2.CascadeClassifier, picture: MatLike, largest_px: int = 0) -> np.ndarray:
+    found = cascade.detectMultiScale(picture, SCALE_STEP, 0, maxSize=(largest_px, largest_px))
+    corners = np.reshape(found, (-1, 4))
     return np.column_stack([corners[:, :2] + corners[:, 2:] / 2, corners[:, 2]])
 
 

@@ -1,14 +1,14 @@
-"""Why a picture may show no face, judged from a thumbnail.
+"""What a thumbnail tells: where a picture has changed, and why it may show no face.
 
-Asked only after the search has failed: a limit on a found face's brightness would fall hardest on
-dark skin.
+Why is asked only after the search has failed: a limit on a found face's brightness would fall
+hardest on dark skin.
 """
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from readroom.vision.reading import Unknown
+from readroom.vision.reading import Region, Unknown
 
 THUMBNAIL_PX = (16, 12)  # coarse enough to average sensor noise away
 CHANGED_LEVELS = 8  # in any one cell; noise moves a cell by 1 or 2
@@ -21,8 +21,15 @@ def thumbnail(grey: MatLike) -> MatLike:
     return cv2.resize(grey, THUMBNAIL_PX, interpolation=cv2.INTER_AREA)
 
 
-def has_changed(before: MatLike, now: MatLike) -> bool:
-    return cv2.norm(before, now, cv2.NORM_INF) > CHANGED_LEVELS
+def changed_region(before: MatLike, now: MatLike) -> Region | None:
+    """Where two thumbnails differ, with room around it for the rest of a face."""
+    x, y, width, height = cv2.boundingRect(
+        (cv2.absdiff(before, now) > CHANGED_LEVELS).astype(np.uint8)
+    )
+    if not width:
+        return None
+    cells = np.array([x - 1, y - 1, x + width + 1, y + height + 1]) / (THUMBNAIL_PX * 2)
+    return Region(*cells.clip(0, 1).tolist())
 
 
 def diagnose(thumb: MatLike) -> Unknown:

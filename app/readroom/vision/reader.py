@@ -26,6 +26,7 @@ SMALLEST_FACE = 0.11  # of the picture's short side; under it an eye is three pi
 # Where webcam faces sit (x and y in widths and heights, side in short sides). Trying these costs a
 # tenth of a Haar search.
 USUAL_PLACES = ((0.5, 0.5, 0.45), (0.5, 0.42, 0.28))
+GRID, GRID_SIDE = (6, 4), 0.33
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,11 +84,11 @@ class Reader:
         for i, s in enumerate(sightings):
             if i not in outcomes:
                 s.track.is_following = False
-                outcomes[i] = None if s.track.is_search_due(s.frame, s.at) else s.track.why_lost
+                outcomes[i] = None if s.track.plan_search(s.frame, s.at) else s.track.why_lost
         return [outcomes[i] for i in range(len(sightings))]
 
     def search(self, sighting: Sighting) -> Reading | Unknown:
-        track, why = sighting.track, None
+        track, too_far = sighting.track, None
         for boxes in self._proposals(sighting):
             looks = sorted(
                 self._look([(sighting, box) for box in boxes]), key=lambda look: -look.cues.face
@@ -100,8 +101,10 @@ class Reader:
             if readable := [look for look in faces if _is_readable(look.box, sighting.frame)]:
                 learner = min(readable, key=lambda look: _strangeness(look.box, track.box))
                 return self._readings([(sighting, learner)])[0]
-            why = Unknown.TOO_FAR if faces else why
-        track.searched_in_vain(sighting.frame, sighting.at, why)
+            too_far = next(
+                (look.box for look in faces if _is_too_far(look.box, sighting.frame)), too_far
+            )
+        track.searched_in_vain(sighting.frame, sighting.at, too_far)
         return track.why_lost
 
     def _proposals(self, sighting: Sighting) -> Iterator[list[Box]]:
@@ -114,7 +117,11 @@ class Reader:
         yield boxes
         if not hasattr(self._threads_own, "proposer"):
             self._threads_own.proposer = Proposer()
-        yield from self._threads_own.proposer.rounds(sighting.frame.grey)
+        proposer: Proposer = self._threads_own.proposer
+        yield from proposer.rounds(sighting.frame.grey, sighting.track.to_search)
+        if sighting.track.is_newly_lost:
+            yield _grid(width, height)
+            yield proposer.distant(sighting.frame.grey)
 
     def _settle(self, asked: list[tuple[Sighting, Box]]) -> list[Look]:
         """Look, and look again wherever a face was well off the middle of its crop."""
@@ -167,8 +174,22 @@ def _corrected(box: Box, cues: Cues) -> Box:
 
 def _is_readable(box: Box, frame: Frame) -> bool:
     height, width = frame.grey.shape
-    in_view = 0 <= box.x <= width and 0 <= box.y <= height
-    return in_view and box.side >= SMALLEST_FACE * min(width, height)
+    return 0 <= box.x <= width and 0 <= box.y <= height and not _is_too_far(box, frame)
+
+
+def _is_too_far(box: Box, frame: Frame) -> bool:
+    return box.side < SMALLEST_FACE * min(map(int, frame.grey.shape))
+
+
+def _grid(width: int, height: int) -> list[Box]:
+    """For the tilted and turned heads that no cascade knows."""
+    side = GRID_SIDE * min(width, height)
+    columns, rows = GRID if width > height else GRID[::-1]
+    return [
+        Box(width * (column + 1) / (columns + 1), height * (row + 1) / (rows + 1), side)
+        for column in range(columns)
+        for row in range(rows)
+    ]
 
 
 def _strangeness(box: Box, last: Box | None) -> float:

@@ -17,6 +17,15 @@ class Box(NamedTuple):
         return max(abs(self.x - other.x), abs(self.y - other.y)) / max(self.side, other.side)
 
 
+class Region(NamedTuple):
+    """A part of a picture, in its widths and heights. The defaults are all of it."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+
 class Cues(NamedTuple):
     """What the network sees in one crop."""
 

@@ -7,14 +7,13 @@ from cv2.typing import MatLike
 
 from readroom.vision import lighting
 from readroom.vision.frames import Frame
-from readroom.vision.reading import Box, Unknown
+from readroom.vision.reading import Box, Region, Unknown
 from readroom.vision.resting import RestingPose
 
 FROZEN_AFTER_S = 10  # a live sensor never repeats itself exactly
-SEARCH_EVERY_S = 10  # while nothing in the picture changes
-EAGER_SEARCHES = (
-    3  # after this many in vain, a busy but empty picture is searched every other frame
-)
+SEARCH_EVERY_S = 10  # the whole picture, even if nothing in it changes
+THOROUGH_SEARCHES = 2  # then the chair is probably empty, and searches are made cheap
+BUSY_SEARCH_EVERY = 3  # frames, for an empty picture that keeps changing
 
 
 @dataclass(slots=True, eq=False)
@@ -23,11 +22,13 @@ class Track:
     box: Box | None = None  # where the face was last seen, in the pixels of `Frame.grey`
     is_following: bool = False
     why_lost: Unknown = Unknown.OUT_OF_VIEW
+    to_search: Region = field(default_factory=Region)
     _fingerprint: int = 0
     _changed_at: float = 0.0
     _searched: MatLike | None = None
-    _searched_at: float = -math.inf
-    _lost_frames: int = 0
+    _searched_whole_at: float = -math.inf
+    _vain_searches: int = 0
+    _changed_frames: int = 0
 
     def is_frozen(self, frame: Frame, at: float) -> bool:
         fingerprint = hash(frame.grey[::7, ::7].tobytes())
@@ -35,18 +36,31 @@ class Track:
             self._fingerprint, self._changed_at = fingerprint, at
         return at - self._changed_at >= FROZEN_AFTER_S
 
-    def is_search_due(self, frame: Frame, at: float) -> bool:
-        if self._searched is None or at - self._searched_at >= SEARCH_EVERY_S:
+    @property
+    def is_newly_lost(self) -> bool:
+        return self._vain_searches < THOROUGH_SEARCHES
+
+    def plan_search(self, frame: Frame, at: float) -> bool:
+        """Whether a search is due. If so, `to_search` says where."""
+        self.to_search = Region()
+        if self._searched is None or at - self._searched_whole_at >= SEARCH_EVERY_S:
             return True
-        if not lighting.has_changed(self._searched, lighting.thumbnail(frame.grey)):
-            return False
-        self._lost_frames += 1
-        return self._lost_frames < EAGER_SEARCHES or self._lost_frames % 2 == 0
+        # A face can have appeared only where the picture differs from the last one searched.
+        changed = lighting.changed_region(self._searched, lighting.thumbnail(frame.grey))
+        if changed is None or self.is_newly_lost:
+            return changed is not None
+        self.to_search = changed
+        self._changed_frames += 1
+        return self._changed_frames % BUSY_SEARCH_EVERY == 0
 
     def found(self, box: Box) -> None:
         self.box, self.is_following = box, True
-        self._searched, self._lost_frames = None, 0
+        self._searched, self._vain_searches = None, 0
 
-    def searched_in_vain(self, frame: Frame, at: float, why: Unknown | None = None) -> None:
-        self._searched, self._searched_at = lighting.thumbnail(frame.grey), at
-        self.why_lost = why or lighting.diagnose(self._searched)
+    def searched_in_vain(self, frame: Frame, at: float, too_far: Box | None) -> None:
+        self._searched = lighting.thumbnail(frame.grey)
+        self._vain_searches += 1
+        if self.to_search == Region():
+            self._searched_whole_at = at
+        self.box = too_far or self.box
+        self.why_lost = Unknown.TOO_FAR if too_far else lighting.diagnose(self._searched)

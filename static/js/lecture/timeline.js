@@ -60,15 +60,15 @@ export class Timeline {
     return [...this.#alerts.values()].at(-1);
   }
 
-  /** A point is [start, read, present, score, …]; `length` is how long the lecture has run. */
+  /** A point is [start, read, present, score, …]; `length` is how long the lecture has run, if known. */
   add({ points, alerts }, length) {
     for (const [start, read, present, score] of points) {
       this.#points.set(start, { start, read, present, score });
     }
     for (const alert of alerts) this.#alerts.set(alert.raised_at, alert);
     this.#rows = withGaps(this.#points.values());
-    this.#length = Math.max(length, (this.#rows.at(-1)?.start ?? 0) + BUCKET_S);
-    const middles = this.#rows.map((row) => row.start + BUCKET_S / 2);
+    this.#length = length ?? (this.#rows.at(-1)?.start ?? 0) + BUCKET_S;
+    const middles = this.#rows.map((row) => Math.min(row.start + BUCKET_S / 2, this.#length));
     this.#plot.setData([middles, this.#rows.map((row) => row.score)]);
     if (points.length) this.#element.ariaLabel = summarise(this.#rows);
   }

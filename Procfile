@@ -1,0 +1,1 @@
+web: READROOM_DATABASE_URL="${READROOM_DATABASE_URL:-${DATABASE_URL:?set DATABASE_URL, as this host may wipe its disk}}" READROOM_SECRET_KEY="${READROOM_SECRET_KEY:?set it, as this host may wipe its disk}" READROOM_PROXIES="${READROOM_PROXIES:-1}" gunicorn -c python:readroom.gunicorn_config -b "0.0.0.0:$PORT" wsgi:app

@@ -1,0 +1,50 @@
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.pages import assert_usable, button, heading, is_working
+from tests.support.server import READROOM
+
+
+@pytest.fixture
+def demo_url():
+    with subprocess.Popen(
+        [*READROOM, "demo", "--no-browser", "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as demo:
+        yield re.search(r"http://[\d.:]+", demo.stdout.readline())[0]
+        demo.terminate()
+
+
+def test_the_demo_shows_a_marked_class_your_own_row_an_alert_and_every_page(open_browser, demo_url):
+    context = open_browser(timezone_id="Asia/Kathmandu", locale="en-GB")
+    page = context.new_page()
+    page.goto(demo_url)
+    expect(page.locator("#coverage")).to_contain_text("of 25 learners")
+    expect(page.locator("#named .tag:visible")).to_have_count(14)
+    expect(page.get_by_role("row", name="Portrait (replayed)")).to_contain_text("%")
+    local = page.evaluate(
+        "new Date(document.querySelector('time').dateTime).toTimeString().slice(0, 5)"
+    )
+    expect(page.locator("time")).to_contain_text(local)
+
+    with context.expect_page() as window:
+        button(page, "Join by name with your camera").click()
+    is_working(window.value)
+    expect(page.get_by_role("row", name=re.compile(r"^You \d"))).to_be_visible()
+    expect(page.locator("#alert")).to_contain_text("The class is disengaged", timeout=60_000)
+    assert_usable(page)
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    button(page, "End lecture").click()
+    expect(heading(page, "Mean score")).to_be_visible()
+    for path in ("/lectures/1", "/courses/1", "/", "/j", "/sign-in", "/model-card", "/nowhere"):
+        page.goto(demo_url + path)
+        assert_usable(page)
+
+    page.goto(demo_url)
+    button(page, "Look as the admin").click()
+    assert_usable(page)
+    page.get_by_role("link", name="Sampling and bias").click()
+    expect(page.get_by_text("Only its instructor sees a learner's")).to_be_visible()

@@ -1,0 +1,28 @@
+"""That the benchmarks run and count honestly. How fast is for the benchmarks themselves to say."""
+
+import json
+
+import pytest
+
+from tests.support.server import run_readroom
+
+
+def figures(*arguments):
+    result = run_readroom("bench", *arguments, "--json")
+    assert (result.returncode, result.stderr) == (0, "")
+    return json.loads(result.stdout)
+
+
+def test_bench_frame_times_both_recipes_on_frames_with_a_face():
+    frame = figures("frame")
+    assert frame["speedup"] == pytest.approx(
+        frame["papers_recipe_ms"] / frame["readroom_ms"], rel=0.01
+    )
+    assert frame["faces_found"] == 1
+
+
+def test_bench_live_counts_the_frames_due_and_scored():
+    live = figures("live", "--learners", 10, "--seconds", 3)
+    assert (live["learners"], live["frames_due"]) == (10, 30)
+    assert 10 <= live["frames_scored"] <= 30
+    assert min(live["p95_ms"], live["server_cpu_ms_per_frame"], live["server_rss_mb"]) > 0
