@@ -11,6 +11,7 @@ from readroom.settings import Settings, load_settings
         ("eu", Region.EU),
         (" EEA ", Region.EU),
         ("de", Region.EU),
+        ("UE", Region.EU),
         ("NO", Region.EU),
         ("US", Region.OTHER),
         ("Other", Region.OTHER),
@@ -24,6 +25,9 @@ def test_a_region_is_a_word_or_a_country(text, region):
     ("name", "value"),
     [
         ("REGION", "Germany"),
+        ("REGION", "XX"),
+        ("PUBLIC_URL", "https://a.edu:port"),
+        ("PUBLIC_URL", "https://me:secret@a.edu"),
         ("PUBLIC_URL", "example.edu"),
         ("PUBLIC_URL", "https://example.edu/app"),
         ("SECRET_KEY", "short"),

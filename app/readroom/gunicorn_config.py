@@ -3,10 +3,10 @@
 import resource
 from contextlib import suppress
 
-worker_class = "gevent"
+worker_class = "readroom.gunicorn_worker.Worker"  # gevent's
 workers = 1  # a lecture has one owner; inference uses further cores through threads
 worker_connections = 10_000
-graceful_timeout = 1  # sockets never finish by themselves, and reconnect to the next server
+graceful_timeout = 8  # for the last write; Docker allows 10 s
 loglevel = "warning"
 control_socket_disable = True
 

@@ -1,18 +1,19 @@
 """Settings, from `READROOM_*` environment variables. None is needed for a first start."""
 
 import os
+import re
 import secrets
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, HttpUrl, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from readroom.errors import ReadroomError
 from readroom.region import Region
 
 DEFAULT_PORT = 8000
+ORIGIN = re.compile(r"https?://[^/@?#\s]+/?", re.IGNORECASE)
 
 
 class Settings(BaseSettings):
@@ -45,11 +46,9 @@ class Settings(BaseSettings):
     def _origin_only(cls, url: str | None) -> str | None:
         if url is None:
             return None
-        parts = urlsplit(url.strip().lower())
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+        if not ORIGIN.fullmatch(url.strip()):
             raise ValueError("it should be like https://readroom.example.edu, with no path")
-        usual_port = ":443" if parts.scheme == "https" else ":80"
-        return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
+        return str(HttpUrl(url.strip())).rstrip("/")
 
     @property
     def models_dir(self) -> Path:

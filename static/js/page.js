@@ -1,4 +1,4 @@
-// What any page may use: local times, copy buttons, confirmations and the demo's small window.
+// What any page may use: local times, copy buttons, confirmations, small windows and folds.
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -21,3 +21,10 @@ document.addEventListener("submit", (event) => {
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
   if ("window" in form.dataset) open("", form.target, "width=440,height=680");
 });
+
+// Folded away before sharing the screen, names must stay folded on the next page too.
+for (const fold of document.querySelectorAll("details[data-remember]")) {
+  const key = `readroom folded ${fold.dataset.remember}`;
+  fold.open = !localStorage.getItem(key);
+  fold.addEventListener("toggle", () => localStorage.setItem(key, fold.open ? "" : "yes"));
+}

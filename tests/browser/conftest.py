@@ -23,7 +23,7 @@ def open_browser(tmp_path):
             pytest.skip("needs Chromium on PATH, or `.venv/bin/playwright install chromium`")
         urls, errors = [], []
 
-        def launch(seconds=None, allow_camera=True, **options):
+        def launch(seconds=None, allow_camera=True, cameras=1, **options):
             film = tmp_path / "camera.mjpeg"
             film.write_bytes(
                 b"".join(frame * CAMERA_FPS for frame in seconds or camera.record(None, 6, 0))
@@ -32,6 +32,8 @@ def open_browser(tmp_path):
                 "--use-fake-device-for-media-stream",
                 f"--use-file-for-fake-video-capture={film}",
             ]
+            if cameras > 1:  # these show Chromium's test pattern, not a face
+                flags = [f"--use-fake-device-for-media-stream=device-count={cameras}"]
             flags.append("--use-fake-ui-for-media-stream" + ("" if allow_camera else "=deny"))
             context = playwright.chromium.launch(executable_path=program, args=flags).new_context(
                 **options

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from readroom.simulate import camera
 from tests.support.pages import assert_usable, button, camera_is_on, choose, heading, is_working
+from tests.support.waiting import eventually
 
 
 def opened(context, lecture):
@@ -39,7 +42,7 @@ def test_a_learner_is_asked_pauses_reloads_leaves_and_comes_back_next_week(open_
 
     other_tab = opened(context, lecture)
     is_working(other_tab)
-    expect(heading(page, "in another tab")).to_be_visible()
+    expect(heading(page, "somewhere else")).to_be_visible()
     assert not camera_is_on(page)
     assert max(second["present"] for _, second in dashboard.heard) == 1
 
@@ -135,3 +138,46 @@ def test_blocked_websockets_are_explained(open_browser, lecture):
         }"""
     )
     expect(opened(context, lecture).locator("#connection")).to_contain_text("blocking WebSockets")
+
+
+def test_the_picked_camera_is_the_one_that_opens_again(open_browser, lecture):
+    page = opened(open_browser(cameras=3, permissions=["camera"]), lecture)
+    choose(page, "Class total only")
+    picker = page.get_by_role("combobox")
+    picker.select_option(label="fake_device_2")
+    is_picked = "document.getElementById('preview').srcObject?.getTracks()[0].label.endsWith('2')"
+    eventually(lambda: page.evaluate(is_picked))
+    page.reload()
+    eventually(lambda: page.evaluate(is_picked))
+
+
+def test_a_phone_takes_over_from_a_busy_camera_as_the_same_learner(open_browser, lecture):
+    context = open_browser()
+    context.add_init_script(failing_with("NotReadableError"))
+    laptop, sent = context.new_page(), []
+    laptop.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+    laptop.goto(lecture.course.link)
+    choose(laptop, "By name", "Zoë")
+    laptop.locator("#phone summary").click()
+    expect(laptop.locator("#phone img")).to_have_attribute("src", re.compile("^data:image"))
+
+    phone = open_browser().new_page()
+    phone.goto(re.search(r'"qr_code","(.*?)"', "".join(sent))[1])
+    expect(button(phone, "Same as last time: by name, as Zoë")).to_be_visible()
+    assert not camera_is_on(phone)
+    button(phone, "Same as last time").click()
+    is_working(phone)
+    expect(heading(laptop, "somewhere else")).to_be_visible()
+    assert lecture.dashboard().until(lambda second: second["read"])["present"] == 1
+
+
+def test_a_link_opened_long_after_sharing_asks_before_filming(open_browser, lecture):
+    context = open_browser()
+    page = opened(context, lecture)
+    choose(page, "Class total only")
+    is_working(page)
+    page.close()
+    context.add_init_script("{ const real = Date.now; Date.now = () => real() + 3600e3; }")
+    page = opened(context, lecture)
+    expect(button(page, "Same as last time")).to_be_visible()
+    assert not camera_is_on(page)

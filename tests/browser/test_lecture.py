@@ -1,12 +1,14 @@
 """A whole lecture, from the first start, with a real face as the camera."""
 
+import os
 import re
+import signal
 
 from playwright.sync_api import expect
 
 from readroom.datasets import corpus
 from readroom.simulate import camera
-from tests.support.pages import button, choose, heading, is_working
+from tests.support.pages import button, choose, heading, is_working, signed_in
 from tests.support.server import PASSWORD
 
 # Notes when the camera check ends and when a score first shows, each by its own page's clock.
@@ -44,7 +46,7 @@ def test_a_lecture_from_the_first_start_to_its_stored_timeline(faces, new_server
     button(instructor, "Create course").click()
 
     learner.goto(instructor.locator(".copyable a").inner_text())
-    expect(heading(learner, "has not started")).to_be_visible()
+    expect(heading(learner, "Waiting for")).to_be_visible()
     button(instructor, "Start lecture").click()
     choose(learner, "By name", "<b>Ada</b>")
     is_working(learner)
@@ -87,3 +89,27 @@ def test_a_lecture_from_the_first_start_to_its_stored_timeline(faces, new_server
     server.start()
     instructor.reload()
     assert instructor.locator("#record").text_content() == stored
+
+
+def test_a_silent_server_shows_on_both_pages_and_folded_names_stay_folded(new_server, open_browser):
+    server, context = new_server(), open_browser()
+    lecture = server.set_up_admin().new_course().start()
+    instructor, learner = signed_in(context, server.admin), context.new_page()
+    instructor.goto(server.url + lecture.path)
+    learner.goto(lecture.course.link)
+    choose(learner, "By name", "Ada")
+    expect(instructor.locator("#coverage")).to_have_text("From 1 of 1 learner")
+
+    os.killpg(server.process.pid, signal.SIGSTOP)
+    try:
+        expect(instructor.locator("#coverage")).to_have_text("Not connected", timeout=15_000)
+        expect(learner.locator("#working")).to_contain_text("not answering", timeout=15_000)
+    finally:
+        os.killpg(server.process.pid, signal.SIGCONT)
+    is_working(learner)
+
+    expect(instructor.get_by_text("Ada")).to_be_visible()
+    heading(instructor, "Sharing by name").click()
+    lecture.end()
+    expect(heading(instructor, "Shared by name")).to_be_visible()
+    expect(instructor.get_by_text("Ada")).to_be_hidden()

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 from statistics import fmean
 
 import cv2
@@ -56,9 +58,14 @@ def test_a_photo_reads_the_same_however_it_was_saved(tmp_path):
 def test_a_bad_file_is_named_and_the_others_are_still_read(tmp_path):
     (tmp_path / "broken.mp4").write_bytes(b"not a video")
     cv2.imwrite(str(tmp_path / "good.jpg"), camera.portrait())
-    result = run_readroom("analyze", "broken.mp4", "good.jpg", cwd=tmp_path)
+    write_video(tmp_path / "cut.avi", [camera.portrait()] * 100)
+    shutil.copy(tmp_path / "good.jpg", tmp_path / "cut.jpg")
+    for name in ("cut.avi", "cut.jpg"):
+        os.truncate(tmp_path / name, (tmp_path / name).stat().st_size // 2)
+    paths = ["missing.jpg", "broken.mp4", "cut.jpg", "cut.avi", "good.jpg"]
+    result = run_readroom("analyze", *paths, cwd=tmp_path)
     assert result.returncode == 1
-    assert result.stderr.strip() == "readroom: broken.mp4 cannot be read as a picture or a video."
+    assert [line.split()[1] for line in result.stderr.strip().splitlines()] == paths[:-1]
     assert "good.jpg" in result.stdout
     assert "1/1" in result.stdout
 

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -63,6 +64,29 @@ def test_a_running_lecture_outlives_the_server(new_server, stop):
     assert "Traceback" not in server.output()
 
 
+@pytest.mark.parametrize("stop", [Server.stop, Server.press_ctrl_c])
+def test_stopping_stores_the_open_bucket(new_server, stop):
+    server = new_server()
+    lecture = server.set_up_admin().new_course().start()
+    lecture.learner("none")
+    at = lecture.dashboard().until(lambda now: now["present"] and now["at"] % 5 < 2)["at"]
+    stop(server)
+    assert (server.process.returncode, "Traceback" in server.output()) == (0, False)
+    starts = sqlite3.connect(server.data_dir / "readroom.db").execute("SELECT start FROM buckets")
+    assert (at - at % 5,) in starts.fetchall()
+
+
+def test_a_lecture_that_was_forgotten_last_week_has_ended(new_server):
+    server = new_server()
+    lecture = server.set_up_admin().new_course().start()
+    server.stop()
+    with sqlite3.connect(server.data_dir / "readroom.db") as database:
+        database.execute("UPDATE lectures SET started_at = started_at - 7 * 86400")
+    server.start()
+    eventually(lambda: "lasted 0:00" in lecture.instructor.get(lecture.path).text)
+    assert lecture.course.start().id != lecture.id
+
+
 def reach_a_lecture_over_https(server, url, certificate):
     admin = Person(url)
     admin.http.verify, admin.http.trust_env = str(certificate), False
@@ -83,9 +107,12 @@ def reach_a_lecture_over_https(server, url, certificate):
 
 def test_it_serves_https_with_a_self_signed_certificate(new_server):
     server = new_server("--self-signed")
+    with pytest.raises(requests.exceptions.SSLError):
+        requests.get(f"https://127.0.0.1:{server.port}")
     reach_a_lecture_over_https(
         server, f"https://127.0.0.1:{server.port}", next(server.data_dir.glob("*.pem"))
     )
+    assert "Traceback" not in server.output()
 
 
 def test_the_documented_nginx_configuration_carries_pages_and_sockets(new_server, tmp_path):

@@ -92,8 +92,8 @@ def test_buckets_wait_while_the_database_fails_and_are_then_written_once(db, sto
 def test_the_end_packs_each_named_learner_into_one_array(db, stored_lecture):
     class Ada:
         def second(self, at):
-            if at in (0, 7):  # she corrects her name
-                yield Joined(at, "seat", Choice.BY_NAME, Identity("key", "Ada" if at else "Adaa"))
+            if at in (0, 7):  # she reconnects
+                yield Joined(at, "seat", Choice.BY_NAME, Identity("key", "Ada"))
             yield (
                 Left(at, "seat") if at >= 15 else Seen(at, "seat", [ATTENTIVE, None, AWAY][at // 5])
             )

@@ -80,6 +80,21 @@ def test_next_week_they_choose_again_and_are_the_same_named_learner(server, lect
     assert sqlite3.connect(server.data_dir / "readroom.db").execute(query).fetchone() == (2, 1)
 
 
+def test_another_name_in_the_same_browser_inherits_no_history(lecture):
+    identity = lecture.learner("name", name="Ada").joined["identity"]
+    lecture.dashboard().until(lambda second: second["named"])
+    lecture.end()
+    next_week = lecture.course.start()
+    next_week.learner("name", name="Bob", identity=identity)
+    next_week.dashboard().until(lambda second: second["named"])
+    next_week.close()
+    pages = [lecture.instructor.get(week.path).text for week in (lecture, next_week)]
+    assert [("<bdi>Ada" in page, "<bdi>Bob" in page) for page in pages] == [
+        (True, False),
+        (False, True),
+    ]
+
+
 def test_an_early_arrival_waits_and_a_wrong_code_is_refused(server):
     learner = Learner(server.url, server.admin.new_course().code)
     assert learner.join(choice="total")["code"] == "not_live"

@@ -3,11 +3,11 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from itertools import count
 
-import psutil
 import requests
 
 from readroom.serving import usable_port
@@ -37,7 +37,12 @@ class Server:
     def start(self, cwd=None):
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                self.command, env=os.environ | self.variables, stdout=log, stderr=log, cwd=cwd
+                self.command,
+                env=os.environ | self.variables,
+                stdout=log,
+                stderr=log,
+                cwd=cwd,
+                start_new_session=True,
             )
         eventually(lambda: "is running at" in self.output() or self.process.poll() is not None, 90)
         assert self.process.poll() is None, self.output()
@@ -47,13 +52,12 @@ class Server:
         self.process.terminate()
         self.process.wait(30)
 
-    def kill(self):
-        for process in [
-            psutil.Process(self.process.pid),
-            *psutil.Process(self.process.pid).children(),
-        ]:
-            process.kill()
-        self.process.wait()
+    def kill(self, with_signal=signal.SIGKILL):
+        os.killpg(self.process.pid, with_signal)
+        self.process.wait(30)
+
+    def press_ctrl_c(self):
+        self.kill(signal.SIGINT)
 
     def output(self):
         return self._log.read_text()

@@ -79,7 +79,7 @@ def test_the_train_command_learns_and_exports_what_it_trained(portrait, tmp_path
         portrait.save(tmp_path / f"{split}.npz")
     data_dir = {"READROOM_DATA_DIR": str(tmp_path)}
     result = run_readroom(
-        "train", "readroom", "--data", tmp_path, "--steps", 150, "--batch", 24, "--json", **data_dir
+        "train", "readroom", "--data", tmp_path, "--steps", 250, "--batch", 24, "--json", **data_dir
     )
     assert json.loads(result.stdout)["face_error_rate"] < 0.15  # always saying "face" gets 0.25
 

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from statistics import fmean, pstdev
 
 import numpy as np
+from cv2.typing import MatLike
 
 from readroom.check.figures import POINTS, Figure, mean, share
 from readroom.check.trials import COEFFICIENTS, Moment, Trials, score
 from readroom.scoring.display import Display
+from readroom.simulate import camera
+from readroom.vision.reading import Box
 
 SETTLED_S = 8  # the camera check, and a few seconds for the display
 AHEAD, DESK = (0, 0), (0, -30)
-YAWN, SHUT_MOUTH = 0.5, 0.1
+YAWNS = 10
+MOUTH_ROWS = (0.18, 0.33)  # below the middle of the box, in its sides
 
 
 def behaviour(trials: Trials) -> Iterator[Figure]:
@@ -63,16 +67,12 @@ def behaviour(trials: Trials) -> Iterator[Figure]:
         "Speech and smiles move the displayed score", [max(s) - min(s) for s in talking], 5
     )
 
-    # Each photo is its own camera check, so that only its mouth can set it apart.
-    serious = {p: t["mouth_open"] for p, t in trials.labels.items() if t["smile"] != 1}
-    wide = [p for p, mouth in serious.items() if mouth > YAWN]
-    shut = [p for p, mouth in serious.items() if mouth < SHUT_MOUTH][:50]
-    wide_scores, shut_scores = (
-        [s for p in photos for s in _shown(trials.play([trials.picture(p.path)] * 5))[-1:]]
-        for photos in (wide, shut)
-    )
-    losses = (fmean(shut_scores) - own for own in wide_scores)
-    yield mean("FairFace mouths open as in a yawn lower the score by", losses, (">", 0))
+    # No clip has a yawn, so the clips' widest real mouths are stretched to one.
+    pictures = [picture for clip in trials.clips("webcam*", fps=5) for picture in clip]
+    serious = [(p, r) for p in pictures if (r := trials.still(p)) and r.cues.smile < 0.5]
+    widest = sorted(serious, key=lambda seen: -seen[1].cues.mouth_open)[:YAWNS]
+    losses = (score(r) - score(y) for p, r in widest if (y := trials.still(_yawning(p, r.box))))
+    yield mean("A yawn (scripted) lowers the score by", losses, (">", 0))
 
 
 def steadiness(trials: Trials) -> Iterator[Figure]:
@@ -82,7 +82,7 @@ def steadiness(trials: Trials) -> Iterator[Figure]:
     yield mean("A still person under sensor noise: standard deviation", spreads, ("<", 2))
     yield Figure("… for the least steady person", max(spreads), len(spreads), ("<", 2), POINTS)
 
-    room = trials.clips("no-face*")[0][:12]
+    room = [camera.framed(picture) for picture in trials.clips("no-face*")[0][:12]]
     returns = (trials.play([p] * 3 + room + [np.roll(p, 70, axis=1)] * 3)[-3:] for p in front)
     yield share(
         "A face that returns elsewhere is found within 3 frames",
@@ -111,3 +111,10 @@ def _worst(what: str, points: list[float], limit: float) -> Figure:
     return Figure(
         f"{what}, at worst", max(points, default=float("nan")), len(points), ("<", limit), POINTS
     )
+
+
+def _yawning(picture: MatLike, box: Box) -> MatLike:
+    """With the rows of the mouth twice as tall."""
+    top, bottom = (round(box.y + sides * box.side) for sides in MOUTH_ROWS)
+    rows = np.r_[:top, np.arange(top, bottom).repeat(2), bottom : len(picture)]
+    return np.asarray(picture[rows[: len(picture)]], np.uint8)

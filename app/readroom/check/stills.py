@@ -47,7 +47,7 @@ def finding(trials: Trials) -> Iterator[Figure]:
                 yield share(f"… {group}", hits, ("≥", everyone.value - 3))
 
     empty = [picture for clip in trials.clips("no-face*", fps=5) for picture in clip]
-    empty += [picture for clip in trials.clips("backs*", fps=2) for picture in clip]
+    empty += [picture for clip in trials.clips("backs*", fps=5) for picture in clip]
     afresh = (bool(trials.still(picture)) for picture in empty)
     yield share("A face in clips of objects, an empty room and people's backs", afresh, ("≤", 0.5))
 

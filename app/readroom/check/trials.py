@@ -87,10 +87,11 @@ class Trials:
         ]
 
     def clips(self, pattern: str, fps: float = 1) -> list[list[MatLike]]:
+        """At their own size: shrunk into a webcam frame, their clutter would fool less."""
         found = sorted((self._faces / "clips").glob(pattern))
         if not found:
             raise ReadroomError(f"{self._faces / 'clips'} has no {pattern}.")
-        return [[camera.framed(p) for _, p in footage.sample_video(str(f), fps)] for f in found]
+        return [[p for _, p in footage.sample_video(str(f), fps)] for f in found]
 
     def picture(self, path: Path) -> MatLike:
         return camera.framed(footage.read_still(str(path)))

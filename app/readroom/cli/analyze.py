@@ -1,7 +1,8 @@
 """`readroom analyze`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -31,21 +32,24 @@ def analyze(
     from readroom.vision.analysis import read_file
     from readroom.vision.footage import list_footage
 
-    files = [file for path in paths for file in list_footage(path)]
+    files: list[str] = []
+    failures: list[ReadroomError] = []
+    for path in paths:
+        with _going_on(failures):
+            files += list_footage(path)
     reader = open_reader(model)
     figures = (
         Column(heading, justify="right")
         for heading in ("Face", "Score", "Bored", "Engaged", "Confused", "Frustrated")
     )
     summary = Table(Column("File", overflow="fold"), *figures, box=None)
-    failures = 0
     with Progress(
         console=stderr, transient=True, disable=as_json, redirect_stdout=False
     ) as progress:
         task = progress.add_task("Reading", total=len(files))
         for file in files:
             outcomes = []
-            try:
+            with _going_on(failures):
                 for at, outcome in read_file(reader, file, fps):
                     outcomes.append(outcome)
                     progress.update(
@@ -54,9 +58,6 @@ def analyze(
                     if as_json:
                         print(json.dumps(_line(file, at, outcome)))
                 summary.add_row(file, *_summary(outcomes))
-            except ReadroomError as error:  # one bad file must not cost the others
-                stderr.print(f"readroom: {error}")
-                failures += 1
             progress.advance(task)
     if not as_json and summary.row_count:
         stdout.print(summary, soft_wrap=False)
@@ -64,6 +65,16 @@ def analyze(
             "\nMeans over the frames with a face. Confusion and frustration are experimental."
         )
     raise typer.Exit(1 if failures else 0)
+
+
+@contextmanager
+def _going_on(failures: list[ReadroomError]) -> Iterator[None]:
+    """One bad path must not cost the others."""
+    try:
+        yield
+    except ReadroomError as error:
+        stderr.print(f"readroom: {error}")
+        failures.append(error)
 
 
 def _line(file: str, at: float, outcome: Reading | Unknown) -> dict[str, Any]:

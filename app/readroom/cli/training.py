@@ -47,7 +47,7 @@ def train(
         Path | None,
         typer.Option(help="The model's folder. By default, models/trained in the data directory."),
     ] = None,
-    steps: Annotated[int, typer.Option(min=1)] = 26_000,
+    steps: Annotated[int, typer.Option(min=1)] = 30_000,
     batch: Annotated[int, typer.Option(min=2)] = 1024,
     seed: int = 0,
     as_json: AsJson = False,

@@ -9,6 +9,10 @@ import segno
 PRIVATE_SUFFIXES = (".local", ".lan", ".internal", ".home.arpa")
 
 
+def qr_code(url: str) -> str:
+    return segno.make_qr(url, error="L").svg_data_uri(scale=5, light="white")
+
+
 @dataclass(frozen=True)
 class JoinLink:
     base_url: str
@@ -24,7 +28,7 @@ class JoinLink:
 
     @property
     def qr_code(self) -> str:
-        return segno.make_qr(self.url).svg_data_uri(scale=5, light="white")
+        return qr_code(self.url)
 
     @property
     def warning(self) -> str | None:

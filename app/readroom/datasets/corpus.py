@@ -33,7 +33,7 @@ def fairface(corpus: Path) -> list[Photo]:
             held_out=zlib.crc32(row["file"].encode()) % HELD_OUT_FAIRFACE_ONE_IN == 0,
             group=f"{row['race']}/{row['gender']}",
         )
-        for row in _rows(corpus / "fairface" / "fairface_label_val.csv")
+        for row in _rows(corpus / "fairface" / "fairface_label_val.csv", "file", "race", "gender")
     ]
 
 
@@ -76,23 +76,27 @@ class Portrait:
 
 
 def london(corpus: Path) -> list[Portrait]:
-    people = {
-        int(row["face_id"]): row for row in _rows(corpus / "london" / "london_faces_info.csv")
-    }
-    return [
-        Portrait(
-            path=path,
-            view=path.parent.name.rpartition("_")[2],
-            smiling=path.parent.name.startswith("smiling"),
-            ethnicity=(person := people[int(path.stem.partition("_")[0])])["face_eth"],
-            gender=person["face_gender"],
-        )
-        for path in sorted((corpus / "london").glob("*/*.jpg"))
-    ]
+    table = corpus / "london" / "london_faces_info.csv"
+    rows = _rows(table, "face_id", "face_eth", "face_gender")
+    people = {row["face_id"].lstrip("0"): row for row in rows}
+    portraits = []
+    for path in sorted(table.parent.glob("*/*.jpg")):
+        if not (person := people.get(path.stem.partition("_")[0].lstrip("0"))):
+            raise ReadroomError(f"{table} has no row for {path.name}.")
+        expression, *_, view = path.parent.name.split("_")
+        traits = person["face_eth"].lower(), person["face_gender"].lower()
+        portraits.append(Portrait(path, view, expression == "smiling", *traits))
+    return portraits
 
 
-def _rows(table: Path) -> list[dict[str, str]]:
+def _rows(table: Path, *columns: str) -> list[dict[str, str]]:
+    """A table as its authors published it. Anything else is refused rather than guessed at."""
     if not table.is_file():
         raise ReadroomError(f"{table} is missing; docs/training.md describes the corpus folder.")
-    with table.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+    with table.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        lines = (line for line in file if line.strip(", \r\n"))
+        rows = [{c: (row.get(c) or "").strip() for c in columns} for row in csv.DictReader(lines)]
+    if not rows or not all(all(row.values()) for row in rows):
+        wanted = ", ".join(columns)
+        raise ReadroomError(f"{table} should be comma-separated, with {wanted} in every row.")
+    return rows

@@ -11,6 +11,7 @@ import numpy as np
 from cv2.typing import MatLike
 from rich.progress import track
 
+from readroom.datasets.clutter import draw_clutter
 from readroom.datasets.corpus import Photo
 from readroom.datasets.labels import cue_labels
 from readroom.datasets.mesh import Floats, Measurements
@@ -30,7 +31,8 @@ SCENES = (
     "grass.png", "gravel.png", "moon.png", "motorcycle_left.png", "page.png", "rocket.jpg",
     "text.png",
 )  # fmt: skip
-SCENE_WEIGHT = 40  # a scene counts as this many photos' backgrounds
+SCENE_WEIGHT, CLUTTER_WEIGHT = 50, 4  # each counts as this many photos' backgrounds
+FACES_TO_A_CLUTTER = 8
 
 
 def write_splits(
@@ -46,7 +48,13 @@ def write_splits(
             if photo.held_out == (split == "held_out") and np.isfinite(mesh.yaw[row])
         ]
         examples = [_example(photos[row], mesh, row, cues[row]) for row in rows]
-        examples += [_scene(name, examples[0]) for name in SCENES]
+        scenes = (
+            cv2.imread(str(files("skimage") / "data" / name), cv2.IMREAD_GRAYSCALE)
+            for name in SCENES
+        )
+        examples += [_faceless(scene, SCENE_WEIGHT, examples[0]) for scene in scenes]
+        clutter = (draw_clutter(seed=row) for row in rows[::FACES_TO_A_CLUTTER])
+        examples += [_faceless(drawn, CLUTTER_WEIGHT, examples[0]) for drawn in clutter]
         columns = {name: np.array([e[name] for e in examples]) for name in examples[0]}
         pictures = columns.pop("pictures")
         labels = {name: column.astype(np.float32) for name, column in columns.items()}
@@ -92,13 +100,12 @@ def _face_weight(cues: Cues) -> float:
     )
 
 
-def _scene(name: str, like: Mapping[str, Any]) -> dict[str, Any]:
-    grey: Any = cv2.imread(str(files("skimage") / "data" / name), cv2.IMREAD_GRAYSCALE)
+def _faceless(grey: Any, weight: int, like: Mapping[str, Any]) -> dict[str, Any]:
     return {field: np.full(np.shape(value), np.nan) for field, value in like.items()} | {
         "pictures": _to_picture(grey),
         "box": NO_FACE,
         "face_weight": 0,
-        "background_weight": SCENE_WEIGHT,
+        "background_weight": weight,
     }
 
 

@@ -28,10 +28,11 @@ def start_lecture(session: Session, course: Course, title: str, model_version: s
     return lecture
 
 
-def end_lecture(session: Session, lecture_id: int) -> None:
+def end_lecture(session: Session, lecture_id: int, length_s: int | None = None) -> None:
+    """Now, or for one that was forgotten, `length_s` after its start."""
     lecture = session.get_one(Lecture, lecture_id)
     if lecture.ended_at is None:
-        lecture.ended_at = time.time()
+        lecture.ended_at = time.time() if length_s is None else lecture.started_at + length_s
         announce(session, LectureEnded(lecture_id))
 
 

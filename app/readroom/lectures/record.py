@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from itertools import groupby
 
 import numpy as np
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from readroom.db.tables import Attendance, ClassBucket, Learner, LearnerBucket, Lecture, StoredAlert
@@ -30,7 +30,7 @@ def store(
     coefficients = Coefficients(**lecture.coefficients)
     last = session.scalar(select(func.max(ClassBucket.start)).filter_by(lecture_id=lecture.id))
     buckets = [bucket for bucket in buckets if last is None or bucket.start > last]
-    _know_learners(session, lecture, [identity for bucket in buckets for identity in bucket.named])
+    _know_learners(session, lecture, {identity for bucket in buckets for identity in bucket.named})
     own = {"lecture_id": lecture.id}
     session.add_all(ClassBucket(**own, **as_point(b, coefficients)._asdict()) for b in buckets)
     if named := [
@@ -41,8 +41,7 @@ def store(
             **_figures(states, coefficients),
         }
         for bucket in buckets
-        # By key, because a learner who corrects their name is two identities for one bucket.
-        for identity, states in {i.key: (i, s) for i, s in bucket.named.items()}.values()
+        for identity, states in bucket.named.items()
     ]:
         session.connection().execute(insert(LearnerBucket), named)
     for alert in alerts:
@@ -102,13 +101,8 @@ def _figures(states: States | None, coefficients: Coefficients) -> dict[str, flo
     }
 
 
-def _know_learners(session: Session, lecture: Lecture, identities: Sequence[Identity]) -> None:
-    latest = {identity.key: identity for identity in identities}
-    query = select(Learner.key, Learner.name).filter_by(course_id=lecture.course_id)
-    names = {key: name for key, name in session.execute(query)}  # noqa: C416 (rows are not a mapping)
-    for identity in latest.values():
-        if identity.key not in names:
-            session.add(Learner(course_id=lecture.course_id, **asdict(identity)))
-        elif names[identity.key] != identity.name:
-            session.execute(update(Learner).filter_by(key=identity.key).values(name=identity.name))
+def _know_learners(session: Session, lecture: Lecture, identities: set[Identity]) -> None:
+    known = set(session.scalars(select(Learner.key).filter_by(course_id=lecture.course_id)))
+    new = (identity for identity in identities if identity.key not in known)
+    session.add_all(Learner(course_id=lecture.course_id, **asdict(identity)) for identity in new)
     session.flush()

@@ -12,6 +12,7 @@ from typing import Any
 import socketio
 from pydantic import BaseModel, ValidationError
 
+from readroom.courses.links import qr_code
 from readroom.courses.operations import find_by_code
 from readroom.errors import Refused
 from readroom.live.pace import Allowance
@@ -27,7 +28,9 @@ from readroom.text import one_line
 
 NAMESPACE = "/learner"
 LONGEST_NAME = 60
+LONGEST_LINK = 1200
 FRAME_BURST = 4
+QR_CODE_BURST, QR_CODE_COST_S = 3, 10  # drawing one takes as long as dozens of frames
 EVENT_BURST, EVENT_COST_S = 200, 0.05  # past this, refusals included, the sender is cut off
 
 
@@ -46,6 +49,7 @@ class Connection:
     seat: Seat | None = None
     identity: Identity | None = None  # outlasts a change of choice, so one socket is one learner
     frames: Allowance = field(default_factory=lambda: Allowance(FRAME_BURST))
+    qr_codes: Allowance = field(default_factory=lambda: Allowance(QR_CODE_BURST))
     events: Allowance = field(default_factory=lambda: Allowance(EVENT_BURST))
 
     def seated(self) -> Seat:
@@ -70,6 +74,7 @@ class LearnerEvents:
             "frame": self._frame,
             "pause": lambda connection, _: connection.seated().pause(),
             "retake": lambda connection, _: connection.seated().retake(),
+            "qr_code": self._qr_code,
             "leave": lambda connection, _: self._unseat(connection),
         }
         for event, handler in handlers.items():
@@ -118,6 +123,17 @@ class LearnerEvents:
     def _frame(self, connection: Connection, jpeg: object) -> Message:
         return connection.seated().read(jpeg, connection.frames)
 
+    def _qr_code(self, connection: Connection, link: object) -> Message:
+        """For carrying on from a phone. Over the socket, so that the link is in no proxy's log."""
+        if not isinstance(link, str) or not link.isascii() or len(link) > LONGEST_LINK:
+            raise Refused(
+                "bad_request", f"A link is ASCII text of up to {LONGEST_LINK} characters."
+            )
+        connection.seated()
+        if not connection.qr_codes.spend(time.monotonic(), QR_CODE_COST_S):
+            raise Refused("too_fast", "Wait a moment before asking for another QR code.")
+        return {"status": "done", "image": qr_code(link)}
+
     def _join(self, connection: Connection, data: object) -> Message:
         try:
             request = JoinRequest.model_validate(data)
@@ -163,7 +179,9 @@ class LearnerEvents:
             raise Refused(
                 "name", f"To share by name, give a name of up to {LONGEST_NAME} characters."
             )
-        connection.identity = Identity(known.key if known else new_key(), name)
+        # Another name is another person, as on a family's computer, and must not inherit a history.
+        is_same = known and known.name.casefold() == name.casefold()
+        connection.identity = known if known and is_same else Identity(new_key(), name)
         return connection.identity
 
     def _take_seat(

@@ -15,6 +15,9 @@ from readroom.scoring.classroom import Classroom, ClassSecond, Figures, Identity
 from readroom.scoring.direction import Direction, Word
 from readroom.scoring.index import Coefficients, for_page
 
+FORGOTTEN_EMPTY_S = 3 * 60 * 60
+LONGEST_LECTURE_S = 16 * 60 * 60
+
 Message = dict[str, Any]
 
 
@@ -37,6 +40,15 @@ class Room:
 
     def clock(self) -> float:
         return time.time() - self.lecture.started_at
+
+    @property
+    def attended_s(self) -> int:
+        """Until when somebody was present."""
+        return self._timeline[-1].start + BUCKET_S if self._timeline else 0
+
+    def is_forgotten(self, at: float) -> bool:
+        """Left running, it would take next week's learners in on this week's consent."""
+        return at - self.attended_s > FORGOTTEN_EMPTY_S or at > LONGEST_LECTURE_S
 
     def tick(self, at: int) -> Message:
         """Fold the log into the second `at`. Returns what that added to `history`."""

@@ -66,6 +66,9 @@ class Rooms:
             if (at := int(room.clock())) <= room.latest.at:
                 continue  # the system clock was set back
             try:
+                if room.is_forgotten(at):
+                    self._db.write(operations.end_lecture, room.lecture.id, room.attended_s)
+                    return
                 added = room.tick(at)
                 for listener in self.on_second:
                     listener(room, added)
@@ -81,7 +84,8 @@ class Rooms:
 
     def _release(self, room: Room) -> None:
         del self._by_course[room.lecture.course_id]
-        self._clocks.pop(room).kill()
+        if (clock := self._clocks.pop(room)) is not gevent.getcurrent():
+            clock.kill()
         room.close_bucket()
 
     def _sum_up(self, room: Room) -> None:

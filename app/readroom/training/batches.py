@@ -13,10 +13,9 @@ from readroom.training.draws import Draws, per_pixel
 from readroom.training.readroom_net import CROP_PX, CROP_SIDES
 from readroom.vision.reading import Cues
 
-BACKGROUND_SHARE = 0.26
+BACKGROUND_SHARE = 0.3
 # Beyond what the network should catch, and short of what it should refuse, it is not told.
-CATCH_SIDES, CATCH_LOG_SCALE = 0.36, 0.48
-MISS_SIDES, MISS_LOG_SCALE = 0.55, 0.8
+CATCH, MISS = (0.36, 0.48), (0.55, 0.8)  # the shift in sides, and the log of the scale
 OPEN_EYE = 0.17  # a lid lowered to less than this, but not shut, is neither open nor closed
 
 Labels = dict[str, Tensor]
@@ -38,28 +37,38 @@ class Batches:
 
     def next(self) -> Batch:
         draw = self._draw
-        rows, window, upside_down = self._choose_windows()
+        rows, window = self._choose_windows()
         face = {name: self._data[name][rows] for name in ("box", "roll", "eyes", "mouth")}
         labels = dict(zip(Cues._fields, self._data["cues"][rows].unbind(dim=1), strict=True))
+        is_empty = _is_off(face["box"], window, MISS)
+        # Hard cases of "not a face": a face's tones upside down, and a head with its face hidden.
+        is_frontal = labels["yaw"].abs() < 40
+        upside_down, hidden = (is_frontal & draw.chance(0.015) for _ in range(2))
         roll = torch.where(draw.chance(0.12), draw.uniform(-0.7, 0.7), draw.normal(0.13))
-        roll = roll + upside_down * math.pi
+        roll = roll + math.pi * upside_down + draw.uniform(0, 7) * (is_empty & draw.chance(0.5))
         mirror = torch.where(draw.chance(0.5), -1.0, 1.0)
 
         x, y = self._sampling_points(window, roll, mirror)
-        centre_x, centre_y, side = map(per_pixel, face["box"].unbind(dim=1))
+        # An empty window gets a head's surroundings too, or an oval alone would mean a face.
+        head = torch.where(is_empty[:, None], window, face["box"])
+        centre_x, centre_y, side = map(per_pixel, head.unbind(dim=1))
         from_head = torch.hypot((x - centre_x) / 0.52, (y - centre_y) / 0.64) / side
         x, y, light = self._warp(x, y, face, labels)
         grid = torch.stack([x, y], dim=3) * (2 / PICTURE_PX) - 1
         pictures = self._data["pictures"][rows, None] / 255
         crops = functional.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
         crops = crops[:, 0] * light
+        crops = torch.where(per_pixel(is_empty & draw.chance(0.25)), 1 - crops.clamp(max=1), crops)
+        cover = ((0.95 - from_head) * 6).clamp(0, 1) * per_pixel(hidden)
+        crops = webcam.degrade(
+            torch.lerp(crops, webcam.texture(crops, draw), cover), from_head, draw
+        )
 
-        _label_window(labels, face["box"], window, roll, mirror, upside_down)
-        crops = webcam.degrade(crops, from_head, draw)
+        _label_window(labels, face["box"], window, roll, mirror, is_empty | upside_down | hidden)
         return Batch((crops[:, None] * 255).round(), torch.stack(list(labels.values()), dim=1))
 
-    def _choose_windows(self) -> tuple[Tensor, Tensor, Tensor]:
-        """Which picture each example comes from, its box there, and whether it is upside down."""
+    def _choose_windows(self) -> tuple[Tensor, Tensor]:
+        """Which picture each example comes from, and its box there."""
         draw, data = self._draw, self._data
         is_background = draw.chance(BACKGROUND_SHARE)
         rows = torch.where(
@@ -81,11 +90,7 @@ class Batches:
         is_decoy = is_background & draw.chance(0.15)
         rows = torch.where(is_decoy, decoy[:, 0].long(), rows)
         window = torch.where(is_decoy[:, None], decoy[:, 1:] + tracked * decoy[:, 3:], window)
-        # A face's tones without its layout, as a hard case of "not a face".
-        upside_down = draw.chance(0.015) & (
-            data["cues"][rows, Cues._fields.index("yaw")].abs() < 40
-        )
-        return rows, window, upside_down
+        return rows, window
 
     def _sampling_points(
         self, window: Tensor, roll: Tensor, mirror: Tensor
@@ -138,22 +143,33 @@ class Batches:
 
         drop = draw.uniform(0.02, 0.28) * (meshed & (labels["smile"] == 0) & draw.chance(0.14))
         drop_px = drop * face["box"][:, 2]
-        y, in_mouth = warps.drop_jaw(x, y, upright(face["mouth"]), drop_px)
+        y, in_mouth, depth = warps.drop_jaw(x, y, upright(face["mouth"]), drop_px)
+        light = light * torch.lerp(torch.ones_like(x), _mouth_light(depth, draw), in_mouth)
         labels["mouth_open"] = (labels["mouth_open"] + drop / YAWN_GAP_SIDES).clamp(max=1)
         face["box"][:, 1:] += drop_px[:, None] / 2
         for name in ("frown", "puzzlement", "gaze"):  # the teachers saw the face before the warp
             labels[name] = labels[name].masked_fill((lowered > 0) | (drop > 0), math.nan)
-        return *_rotate(x, y, per_pixel(roll)), light * (
-            1 - in_mouth * per_pixel(draw.uniform(0.5, 0.95))
-        )
+        return *_rotate(x, y, per_pixel(roll)), light
+
+
+def _mouth_light(depth: Tensor, draw: Draws) -> Tensor:
+    """The inside of an open mouth against its lips: teeth, then the dark, then a tongue."""
+    teeth = (depth < per_pixel(draw.uniform(-0.15, 0.25))) * per_pixel(draw.uniform(0.6, 1.6))
+    tongue = ((depth - per_pixel(draw.uniform(0.3, 1.1))) * 5).clamp(0, 1)
+    return per_pixel(draw.uniform(0.05, 0.5)) + teeth + tongue * per_pixel(draw.uniform(0.1, 0.7))
 
 
 def _rotate(x: Tensor, y: Tensor, angle: Tensor) -> tuple[Tensor, Tensor]:
     return x * angle.cos() - y * angle.sin(), x * angle.sin() + y * angle.cos()
 
 
+def _is_off(box: Tensor, window: Tensor, limits: tuple[float, float]) -> Tensor:
+    apart = (box[:, :2] - window[:, :2]).abs().amax(dim=1) / window[:, 2]
+    return (apart > limits[0]) | ((box[:, 2] / window[:, 2]).log().abs() > limits[1])
+
+
 def _label_window(
-    labels: Labels, box: Tensor, window: Tensor, roll: Tensor, mirror: Tensor, upside_down: Tensor
+    labels: Labels, box: Tensor, window: Tensor, roll: Tensor, mirror: Tensor, missed: Tensor
 ) -> None:
     """Turn labels of the picture into labels of the rolled and mirrored crop."""
     offset = (box[:, :2] - window[:, :2]) / window[:, 2:]
@@ -170,9 +186,7 @@ def _label_window(
     labels["yaw"] = labels["yaw"].masked_fill(pitch.abs() > 1.3, math.nan)  # none at the poles
     labels["gaze"] = labels["gaze"] * mirror
 
-    apart = offset.abs().amax(dim=1)
-    caught = (apart < CATCH_SIDES) & (log_scale.abs() < CATCH_LOG_SCALE) & ~upside_down
-    missed = (apart > MISS_SIDES) | (log_scale.abs() > MISS_LOG_SCALE) | upside_down
+    caught = ~_is_off(box, window, CATCH) & ~missed
     for name, values in labels.items():
         is_box = name in ("shift_x", "shift_y", "log_scale")
         labels[name] = values.masked_fill(missed if is_box else ~caught, math.nan)

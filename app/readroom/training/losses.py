@@ -11,7 +11,7 @@ from readroom.training.rubric import rubric
 from readroom.vision.reading import TOP_LEVEL, Cues, Resting
 
 CUE_WEIGHTS = Cues(
-    face=3, shift_x=0.5, shift_y=0.5, log_scale=0.5, yaw=2, pitch=1.5, gaze=0.3,
+    face=4, shift_x=0.5, shift_y=0.5, log_scale=0.5, yaw=2, pitch=1.5, gaze=0.3,
     eye_opening=0.5, eyes_closed=2, mouth_open=0.7, smile=0.6, frown=0.9, puzzlement=0.9,
 )  # fmt: skip
 STATE_WEIGHT = 1.0

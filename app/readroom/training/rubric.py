@@ -25,7 +25,8 @@ def rubric(now: Mapping[str, Tensor], rest: Mapping[str, Tensor]) -> Tensor:
     droop = ramp(1 - now["eye_opening"] / rest["eye_opening"].clamp(min=0.01), 0.35, 0.7)
     sleepy = torch.maximum(shut * (0.6 + 0.4 * serious), 0.5 * droop * serious)
     sleepy = sleepy * (1 - ramp(-pitch, 22, 38))  # lids follow the eyes down to the page
-    yawn = ramp(now["mouth_open"], 0.42, 0.72) * serious
+    gape = ramp(now["mouth_open"], 0.6, 0.8)  # wider than a laugh, whatever it looks like
+    yawn = ramp(now["mouth_open"], 0.42, 0.72) * torch.maximum(serious, gape)
 
     def frowning(sign: str) -> Tensor:
         unusual = ramp(now[sign] - rest[sign].clamp(0, 1.5), -0.5, 2.8) ** 4  # the very top only

@@ -30,8 +30,9 @@ def lower_lid(x: Tensor, y: Tensor, eye: Tensor, amount: Tensor) -> tuple[Tensor
     return y - travel * stretched * on_lid, lashes * per_pixel(amount).clamp(max=1)
 
 
-def drop_jaw(x: Tensor, y: Tensor, mouth: Tensor, drop: Tensor) -> tuple[Tensor, Tensor]:
-    """Lower the jaw by `drop` pixels. Also returns how much of each pixel is inside the mouth."""
+def drop_jaw(x: Tensor, y: Tensor, mouth: Tensor, drop: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Lower the jaw by `drop` pixels. Also returns how much of each pixel is inside the mouth,
+    and how far down the opening it is (0 to 1)."""
     centre, lips, width = map(per_pixel, mouth.unbind(dim=1))
     drop = per_pixel(drop).clamp(min=1e-3)
     across = (x - centre) / width
@@ -43,4 +44,4 @@ def drop_jaw(x: Tensor, y: Tensor, mouth: Tensor, drop: Tensor) -> tuple[Tensor,
     parted = torch.minimum(below.clamp(min=0), bottom) - torch.minimum(below.clamp(min=0), top)
     cheeks = (below / (drop + 0.4 * width)).clamp(0, 1) * drop * (1 - oval)
     reach = torch.exp(-((across / 1.5) ** 4)) * (1 - (below / (4 * width)).clamp(0, 1) ** 2)
-    return y - (parted + cheeks) * reach, inside
+    return y - (parted + cheeks) * reach, inside, below / drop

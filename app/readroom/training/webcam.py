@@ -31,7 +31,7 @@ def degrade(crops: Tensor, from_head: Tensor, draw: Draws) -> Tensor:
     return _jpeg(crops.clamp(0, 1), draw).clamp(0, 1)
 
 
-def _texture(crops: Tensor, draw: Draws) -> Tensor:
+def texture(crops: Tensor, draw: Draws) -> Tensor:
     """Something that is not a face: another crop's corner enlarged, or a plain tone."""
     corner = crops.shape[-1] // 3
     patch = crops.roll(1, dims=0)[:, None, :corner, :corner]
@@ -42,7 +42,7 @@ def _texture(crops: Tensor, draw: Draws) -> Tensor:
 def _surround(crops: Tensor, from_head: Tensor, draw: Draws) -> Tensor:
     """Another room, hairstyle or head covering."""
     outside = ((from_head - per_pixel(draw.uniform(1.0, 1.4))) * 10).clamp(0, 1)
-    return torch.lerp(crops, _texture(crops, draw), outside * per_pixel(draw.chance(0.25)))
+    return torch.lerp(crops, texture(crops, draw), outside * per_pixel(draw.chance(0.25)))
 
 
 def _obstruct(crops: Tensor, x: Tensor, y: Tensor, draw: Draws) -> Tensor:
@@ -53,7 +53,7 @@ def _obstruct(crops: Tensor, x: Tensor, y: Tensor, draw: Draws) -> Tensor:
     along = (x * turn.cos() + y * turn.sin()) / per_pixel(draw.uniform(0.2, 0.6))
     across = (y * turn.cos() - x * turn.sin()) / per_pixel(draw.uniform(0.04, 0.35))
     inside = ((1 - along**2 - across**2) * 6).clamp(0, 1)
-    return torch.lerp(crops, _texture(crops, draw), inside * per_pixel(draw.chance(0.13)))
+    return torch.lerp(crops, texture(crops, draw), inside * per_pixel(draw.chance(0.13)))
 
 
 def _relight(crops: Tensor, from_head: Tensor, x: Tensor, y: Tensor, draw: Draws) -> Tensor:

@@ -1,9 +1,11 @@
 """Reading one file from start to end, as the live server would read a learner."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cv2.typing import MatLike
 
+from readroom.errors import ReadroomError
 from readroom.vision import footage
 from readroom.vision.frames import frame_from_picture
 from readroom.vision.reader import Reader, Sighting
@@ -29,9 +31,10 @@ def read_picture(reader: Reader, bgr: MatLike) -> Reading | Unknown:
 def _resting_pose(reader: Reader, path: str) -> Resting:
     """The camera check, on the video's first seconds of face."""
     track = Track()
-    for at, picture in footage.sample_video(path, 1 / CHECK_INTERVAL_S):
-        reader.read([Sighting(frame_from_picture(picture), track, at)])
-        if track.resting.checked:
-            break
+    with suppress(ReadroomError):  # the reading proper reports a damaged file, after its good part
+        for at, picture in footage.sample_video(path, 1 / CHECK_INTERVAL_S):
+            reader.read([Sighting(frame_from_picture(picture), track, at)])
+            if track.resting.checked:
+                break
     track.resting.finish_check()
     return track.resting.now

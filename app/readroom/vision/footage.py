@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
+import numpy as np
 from cv2.typing import MatLike
 
 from readroom.errors import ReadroomError
@@ -16,6 +17,8 @@ STILLS = frozenset(
 VIDEOS = frozenset(
     {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".mpg", ".mpeg", ".wmv"}
 )
+
+DECLARED_SLACK_S = 2  # a container's length is only an estimate
 
 # We report a damaged file ourselves, in one line.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
@@ -44,7 +47,9 @@ def is_still(path: str) -> bool:
 
 def read_still(path: str) -> MatLike:
     """In BGR, turned upright if its camera noted a rotation."""
-    picture = cv2.imread(path)
+    # Not imread, which takes a file that was cut short and fills the rest with grey.
+    data = np.fromfile(path, np.uint8)
+    picture = cv2.imdecode(data, cv2.IMREAD_COLOR) if data.size else None
     if picture is None:
         raise _unreadable(path)
     return picture
@@ -54,7 +59,8 @@ def sample_video(path: str, fps: float) -> Iterator[tuple[float, MatLike]]:
     """The first picture in each 1/`fps` of a second, with its time."""
     # Absolute, so that FFmpeg cannot take a name with a colon for a network address.
     video = cv2.VideoCapture(os.path.abspath(path), cv2.CAP_FFMPEG)
-    next_slot = 0
+    next_slot, at = 0, 0.0
+    declared_s = video.get(cv2.CAP_PROP_FRAME_COUNT) / (video.get(cv2.CAP_PROP_FPS) or math.inf)
     try:
         while video.grab():
             at = max(0.0, video.get(cv2.CAP_PROP_POS_MSEC) / 1000)
@@ -66,6 +72,8 @@ def sample_video(path: str, fps: float) -> Iterator[tuple[float, MatLike]]:
         video.release()
     if next_slot == 0:
         raise _unreadable(path)
+    if at < 0.9 * declared_s - DECLARED_SLACK_S:
+        raise ReadroomError(f"{path} breaks off after {at:.0f} s of {declared_s:.0f} s.")
 
 
 def _unreadable(path: str) -> ReadroomError:

@@ -15,6 +15,7 @@ from readroom.vision.reading import Box, Region
 SEARCH_PX = (240, 120)
 CASCADES = Path(cv2.__file__).with_name("data")
 WINDOW_PX = 20
+SMALLEST_PROFILE_PX = 30  # smaller windows are over half the cost of a cascade
 SCALE_STEP = 1.15
 SAME_PLACE_SIDES = 0.25  # hits this close are one proposal; a face gives dozens
 SAME_SIZE_LOG = 0.35
@@ -38,18 +39,24 @@ class Proposer:
         if min(part.shape) < WINDOW_PX:
             return
         yield _merge((_hits(self._frontal, part) + corner) * scale)
-        mirrored = _hits(self._profile, cv2.flip(part, 1))
+        mirrored = _hits(self._profile, cv2.flip(part, 1), SMALLEST_PROFILE_PX)
         mirrored[:, 0] = part.shape[1] - mirrored[:, 0]
-        yield _merge((np.vstack([_hits(self._profile, part), mirrored]) + corner) * scale)
+        profiles = np.vstack([_hits(self._profile, part, SMALLEST_PROFILE_PX), mirrored])
+        yield _merge((profiles + corner) * scale)
 
     def distant(self, grey: MatLike) -> list[Box]:
-        """Frontal faces too small for `rounds`. It costs as much as both of those."""
+        """Frontal faces too small for `rounds`. It costs more than both of those."""
         fine, scale = fit(grey, *READ_PX)
-        return _merge(_hits(self._frontal, self._contrast.apply(fine), 2 * WINDOW_PX) * scale)
+        return _merge(_hits(self._frontal, self._contrast.apply(fine), most=2 * WINDOW_PX) * scale)
 
 
-def _hits(cascade: cv2.CascadeClassifier, picture: MatLike, largest_px: int = 0) -> np.ndarray:
-    found = cascade.detectMultiScale(picture, SCALE_STEP, 0, maxSize=(largest_px, largest_px))
+def _hits(
+    cascade: cv2.CascadeClassifier, picture: MatLike, least: int = 0, most: int = 0
+) -> np.ndarray:
+    """Centre and side of every window that passes, from `least` to `most` pixels (0: any)."""
+    found = cascade.detectMultiScale(
+        picture, SCALE_STEP, 0, minSize=(least, least), maxSize=(most, most)
+    )
     corners = np.reshape(found, (-1, 4))
     return np.column_stack([corners[:, :2] + corners[:, 2:] / 2, corners[:, 2]])
 

@@ -8,20 +8,22 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from readroom.vision.frames import Frame
 from readroom.vision.haar import Proposer
 from readroom.vision.models import Model
 from readroom.vision.network import Network
-from readroom.vision.reading import Box, Cues, Reading, States, Unknown
+from readroom.vision.reading import Box, Cues, Reading, Region, States, Unknown
 from readroom.vision.track import Track
 
 # Probabilities of a face. Finding asks for more than following, as it tries many more boxes.
-PROMISING, FOLLOWED, FOUND = 0.25, 0.6, 0.9
+PROMISING, FOLLOWED, FOUND = 0.25, 0.7, 0.9
 SETTLED_SIDES, SETTLED_LOG_SCALE = 0.12, 0.16  # a box further off than this is read again
 MOST_CORRECTIONS = 2
 MOST_CANDIDATES = 3
+SECOND_OPINIONS = (0.82, 1.22)  # of the side
 SMALLEST_FACE = 0.11  # of the picture's short side; under it an eye is three pixels wide
 # Where webcam faces sit (x and y in widths and heights, side in short sides). Trying these costs a
 # tenth of a Haar search.
@@ -97,7 +99,7 @@ class Reader:
                 look.box for look in looks[:MOST_CANDIDATES] if look.cues.face >= PROMISING
             ]
             confirmed = self._settle([(sighting, box) for box in candidates])
-            faces = [look for look in confirmed if look.cues.face >= FOUND and look.is_settled]
+            faces = [look for look in confirmed if self._is_face(sighting, look)]
             if readable := [look for look in faces if _is_readable(look.box, sighting.frame)]:
                 learner = min(readable, key=lambda look: _strangeness(look.box, track.box))
                 return self._readings([(sighting, learner)])[0]
@@ -106,6 +108,15 @@ class Reader:
             )
         track.searched_in_vain(sighting.frame, sighting.at, too_far)
         return track.why_lost
+
+    def _is_face(self, sighting: Sighting, look: Look) -> bool:
+        """Furniture can pass for a face in one crop, but seldom in a tighter and a wider too."""
+        if look.cues.face < FOUND or not look.is_settled:
+            return False
+        boxes = [look.box._replace(side=look.box.side * zoom) for zoom in SECOND_OPINIONS]
+        return all(
+            other.cues.face >= FOLLOWED for other in self._look([(sighting, b) for b in boxes])
+        )
 
     def _proposals(self, sighting: Sighting) -> Iterator[list[Box]]:
         height, width = sighting.frame.grey.shape
@@ -118,7 +129,11 @@ class Reader:
         if not hasattr(self._threads_own, "proposer"):
             self._threads_own.proposer = Proposer()
         proposer: Proposer = self._threads_own.proposer
-        yield from proposer.rounds(sighting.frame.grey, sighting.track.to_search)
+        region = sighting.track.to_search
+        # Between whole searches, only for someone who sits down and faces the screen.
+        yield from islice(
+            proposer.rounds(sighting.frame.grey, region or Region()), 1 if region else None
+        )
         if sighting.track.is_newly_lost:
             yield _grid(width, height)
             yield proposer.distant(sighting.frame.grey)

@@ -22,7 +22,7 @@ class Track:
     box: Box | None = None  # where the face was last seen, in the pixels of `Frame.grey`
     is_following: bool = False
     why_lost: Unknown = Unknown.OUT_OF_VIEW
-    to_search: Region = field(default_factory=Region)
+    to_search: Region | None = None  # None is the whole picture
     _fingerprint: int = 0
     _changed_at: float = 0.0
     _searched: MatLike | None = None
@@ -42,7 +42,7 @@ class Track:
 
     def plan_search(self, frame: Frame, at: float) -> bool:
         """Whether a search is due. If so, `to_search` says where."""
-        self.to_search = Region()
+        self.to_search = None
         if self._searched is None or at - self._searched_whole_at >= SEARCH_EVERY_S:
             return True
         # A face can have appeared only where the picture differs from the last one searched.
@@ -60,7 +60,7 @@ class Track:
     def searched_in_vain(self, frame: Frame, at: float, too_far: Box | None) -> None:
         self._searched = lighting.thumbnail(frame.grey)
         self._vain_searches += 1
-        if self.to_search == Region():
+        if self.to_search is None:
             self._searched_whole_at = at
         self.box = too_far or self.box
         self.why_lost = Unknown.TOO_FAR if too_far else lighting.diagnose(self._searched)

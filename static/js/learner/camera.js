@@ -5,8 +5,6 @@ const JPEG_QUALITY = 0.7;
 const TROUBLES = {
   NotAllowedError: "denied",
   SecurityError: "denied",
-  NotFoundError: "missing",
-  OverconstrainedError: "missing",
   NotReadableError: "busy",
   AbortError: "busy",
 };
@@ -36,19 +34,23 @@ export class Camera {
     return this.#track?.getSettings().deviceId;
   }
 
-  /** Resolves to the name of a trouble, or to nothing. `deviceId` is a constraint, or undefined. */
+  /** Resolves to the name of a trouble, or to nothing. */
   async open(deviceId) {
     this.close();
     if (!navigator.mediaDevices) return "insecure";
     const attempt = this.#attempt;
     try {
-      const video = { deviceId, facingMode: "user", width: 640, height: 480, frameRate: 15 };
+      // Exact, because Chromium prefers its own default to a mere wish.
+      const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "user" };
+      const video = { ...which, width: 640, height: 480, frameRate: 15 };
       const stream = await navigator.mediaDevices.getUserMedia({ video });
       // Closed while the browser was asking for permission: the light must not come on now.
       if (attempt !== this.#attempt) return stream.getTracks()[0].stop();
       this.#video.srcObject = stream;
     } catch (error) {
-      return attempt === this.#attempt ? (TROUBLES[error.name] ?? "missing") : undefined;
+      if (attempt !== this.#attempt) return;
+      const trouble = TROUBLES[error.name] ?? "missing";
+      return trouble === "missing" && deviceId ? this.open() : trouble;
     }
     this.#track.addEventListener("ended", this.#onUnplugged);
     this.#video.play().catch(() => {}); // rejected when closed again before its first picture

@@ -11,15 +11,23 @@ import { OFFLINE, UNREACHABLE } from "./words.js";
 // On these, the learner has stepped out, and a reconnect must not put them back in.
 const STEPPED_OUT = ["choose", "left", "replaced"];
 
+// After this long, a page that opens or wakes does not turn the camera on by itself.
+const ASK_AGAIN_AFTER_MS = 10 * 60 * 1000;
+
 const course = byId("course").dataset;
 const title = document.title;
 const memory = new Memory(course.code);
 const socket = io("/learner", { transports: ["websocket"], auth: { code: course.code } });
 const camera = new Camera(byId("preview"), () => troubled("unplugged"));
 const sender = new Sender(socket, camera, (answer) => {
-  if (answer.ticket) memory.update({ ticket: answer.ticket });
+  if (answer.ticket) memory.update({ ticket: answer.ticket, checkedWith: camera.deviceId });
+  if (answer.interval) memory.update({ sharedAt: Date.now() });
   screens.showAnswer(answer);
 });
+if (location.hash) {
+  memory.takeOver(location.hash.slice(1));
+  history.replaceState(null, "", course.address);
+}
 let step = 0; // counts the learner's moves, so that a slow answer to an earlier one is ignored
 
 /** Without a choice, this resumes the one that was made earlier in this lecture, if any. */
@@ -31,6 +39,8 @@ async function join(chosen = {}) {
   const naming = (chosen.choice ?? choice) === "name" ? { identity, name: chosen.name } : {};
   const answer = await ask("join", { ticket, choice: chosen.choice, ...naming });
   if (mine !== step || !answer) return;
+  // The region has changed since this page was loaded.
+  if (answer.code === "no_camera" && byId("again")) return location.reload();
   if (answer.status === "refused") return choose(answer.code === "choose" ? "" : answer.message);
 
   memory.update({ ticket: answer.ticket, choice: answer.choice, present: true });
@@ -42,15 +52,18 @@ async function join(chosen = {}) {
   else await share(answer.checked);
 }
 
-async function share(isChecked, picked) {
+async function share(isChecked) {
   const mine = ++step;
   sender.stop();
   screens.showCamera(isChecked, memory.read());
-  if (picked || !camera.isOpen) {
-    const trouble = await camera.open(picked ? { exact: picked } : memory.read().deviceId);
+  if (!camera.isOpen) {
+    const trouble = await camera.open(memory.read().deviceId);
     if (mine !== step) return;
     if (trouble) return troubled(trouble);
   }
+  // Another camera sees them from another angle, so the resting pose no longer holds.
+  if (isChecked && camera.deviceId !== memory.read().checkedWith) return retake();
+  memory.update({ sharedAt: Date.now() });
   sender.start();
   screens.showDevices(await camera.devices(), camera.deviceId);
 }
@@ -75,13 +88,13 @@ function choose(refusal) {
   screens.showChoices(memory.read(), refusal);
 }
 
-async function retake(picked) {
+async function retake() {
   const mine = ++step;
   sender.stop();
   const answer = await ask("retake");
   if (mine !== step || !answer?.ticket) return;
   memory.update({ ticket: answer.ticket });
-  await share(false, picked);
+  await share(false);
 }
 
 /** Null while offline. Nothing is queued: connecting again starts from what is remembered. */
@@ -104,7 +117,7 @@ const actions = {
     memory.update({ paused: false });
     join();
   },
-  retake: () => retake(),
+  retake,
   withoutCamera: () => join({ choice: "none" }),
   change() {
     stepOut();
@@ -130,12 +143,18 @@ byId("same-again")?.addEventListener("click", () => {
 });
 byId("picker").addEventListener("change", ({ target }) => {
   memory.update({ deviceId: target.value });
-  retake(target.value); // another camera sees them from another angle
+  camera.close();
+  join();
+});
+
+byId("phone").addEventListener("toggle", async ({ target }) => {
+  if (!target.open) return;
+  const answer = await ask("qr_code", `${location.origin}${course.address}#${memory.forPhone()}`);
+  if (answer?.image) target.querySelector("img").src = answer.image;
 });
 
 socket.on("lecture", ({ state }) => {
-  const wasWaiting = ["waiting", "ended"].includes(screens.screen);
-  document.title = state === "live" && wasWaiting ? `Started · ${title}` : title;
+  document.title = state === "live" && document.hidden ? `Live now · ${title}` : title;
   if (state !== "live") {
     if (screens.screen !== "ended") rest(state);
   } else if (course.joinAs) {
@@ -143,8 +162,14 @@ socket.on("lecture", ({ state }) => {
     course.joinAs = "";
     history.replaceState(null, "", course.address);
   } else if (!STEPPED_OUT.includes(screens.screen)) {
-    join();
+    const { choice, paused, sharedAt = 0 } = memory.read();
+    const wouldFilm = choice !== "none" && !paused;
+    if (wouldFilm && Date.now() - sharedAt > ASK_AGAIN_AFTER_MS) choose();
+    else join();
   }
+});
+document.addEventListener("visibilitychange", () => {
+  document.title = title;
 });
 socket.on("replaced", () => rest("replaced"));
 socket.on("connect", () => screens.showConnection(""));

@@ -1,5 +1,7 @@
 // What this browser remembers for one course. Every tab shares it, and so is the same learner.
 
+const HANDED_OVER = ["ticket", "choice", "identity", "name"];
+
 export class Memory {
   #key;
   #held = {};
@@ -14,6 +16,19 @@ export class Memory {
     } catch {
       return this.#held; // storage is blocked, so it lasts as long as the page
     }
+  }
+
+  /** Who they are, as text for a link's fragment, so that their phone is not a second learner. */
+  forPhone() {
+    const held = this.read();
+    const keys = held.choice === "name" ? HANDED_OVER : HANDED_OVER.slice(0, 2);
+    return new URLSearchParams(keys.map((key) => [key, held[key]])).toString();
+  }
+
+  /** The phone still asks before it turns its camera on. */
+  takeOver(fragment) {
+    const given = [...new URLSearchParams(fragment)].filter(([key]) => HANDED_OVER.includes(key));
+    if (given.length) this.update({ ...Object.fromEntries(given), present: false });
   }
 
   update(changes) {

@@ -45,6 +45,7 @@ export function showTrouble(trouble) {
   const [title, remedy] = words.TROUBLES[trouble];
   setText(byId("trouble-title"), title);
   setText(byId("trouble-remedy"), remedy);
+  byId("phone").open = false;
   show("trouble");
 }
 
@@ -69,7 +70,7 @@ export function showAnswer(answer) {
   } else if (answer.status === "unknown") {
     tell(words.UNKNOWN[answer.why], words.ONLY_UNKNOWN);
   } else {
-    tell(answer.message ?? words.NO_PICTURE);
+    tell(answer.message ?? words.NOT_SENDING[answer.status]);
   }
 }
 

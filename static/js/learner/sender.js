@@ -25,7 +25,7 @@ export class Sender {
       const jpeg = this.#camera.frame();
       const answer = jpeg ? await this.#send(jpeg) : { status: "no_picture" };
       if (run !== this.#run) return;
-      if (answer) this.#onAnswer(answer);
+      this.#onAnswer(answer ?? { status: "no_answer" });
       if (answer?.interval) intervalMs = 1000 * answer.interval;
       await sleep(jpeg ? sentAt + intervalMs - performance.now() : NO_PICTURE_RETRY_MS);
     }

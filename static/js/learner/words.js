@@ -9,10 +9,10 @@ export const TROUBLES = {
     "The camera is blocked",
     "Allow the camera with the icon beside the address bar, then try again. If this page is inside another site, open it in a tab of its own.",
   ],
-  missing: ["No camera was found", "Plug one in and try again, or open the same link on a phone."],
+  missing: ["No camera was found", "Plug one in and try again, or carry on from a phone."],
   busy: [
     "Another app is using the camera",
-    "Usually it is your meeting. Stop its video and try again, pick another camera, or open the same link on a phone that stands beside your screen.",
+    "Usually it is your meeting. Stop its video and try again, pick another camera, or carry on from a phone.",
   ],
   unplugged: ["The camera was disconnected", "Plug it back in or pick another, then try again."],
 };
@@ -27,8 +27,11 @@ export const UNKNOWN = {
 };
 
 export const ONLY_UNKNOWN = "Until then you count as unknown, which lowers no score.";
-export const NO_PICTURE =
-  "Waiting for a picture. A phone stops its camera while this page is in the background.";
+export const NOT_SENDING = {
+  no_picture:
+    "Waiting for a picture. A phone stops its camera while this page is in the background.",
+  no_answer: "The server is not answering. Trying again…",
+};
 export const RETAKE =
   "You have been turned one way for a while. If you now watch the class there, retake the camera check.";
 export const OFFLINE = "The connection was lost. Reconnecting…";

@@ -7,6 +7,7 @@ import { Timeline } from "./timeline.js";
 
 const DIRECTIONS = { rising: "↗ Rising", steady: "→ Steady", falling: "↘ Falling" };
 const RECOVERY_SHOWN_S = 60;
+const SILENCE_MS = 5000;
 
 const room = byId("room").dataset;
 const title = document.title;
@@ -17,7 +18,12 @@ const socket = io("/instructor", {
   reconnectionDelayMax: 3000,
 });
 
+let silence;
+
 socket.on("second", (second) => {
+  // A dead network closes nothing, and an old score must not pass for a current one.
+  clearTimeout(silence);
+  silence = setTimeout(showOffline, SILENCE_MS);
   timeline.add(second, second.at + 1);
   showFigures(second.figures);
   setText(byId("clock"), clock(second.at));
