@@ -189,6 +189,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint(
             "lecture_id", "learner_key", "start", name=op.f("pk_learner_buckets")
         ),
+        sqlite_with_rowid=False,
     )
     with op.batch_alter_table("learner_buckets", schema=None) as batch_op:
         batch_op.create_index(

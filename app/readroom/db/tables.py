@@ -145,6 +145,7 @@ class LearnerBucket(NamedRecord, StoredFigures, Table):
     """Only while a lecture runs; its end packs these into attendances."""
 
     __tablename__ = "learner_buckets"
+    __table_args__ = ({"sqlite_with_rowid": False},)  # a learner's rows lie together, for packing
     start: Mapped[int] = mapped_column(primary_key=True)
 
 

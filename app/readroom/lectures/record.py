@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
-from itertools import groupby
 
 import numpy as np
 from sqlalchemy import delete, func, insert, select
@@ -50,10 +49,12 @@ def store(
 
 def sum_up(session: Session, lecture_id: int) -> None:
     """Store the summaries, and pack each named learner's rows into one array."""
-    columns = [getattr(LearnerBucket, name) for name in ("learner_key", "start", *FIGURES)]
-    query = select(*columns).filter_by(lecture_id=lecture_id).order_by(*columns[:2])
-    for key, rows in groupby(session.connection().execute(query), key=lambda row: row[0]):
-        timeline = np.array([row[1:] for row in rows], "<f4")
+    keys = select(LearnerBucket.learner_key).filter_by(lecture_id=lecture_id).distinct()
+    columns = [getattr(LearnerBucket, name) for name in ("start", *FIGURES)]
+    for key in session.scalars(keys).all():
+        own = select(*columns).filter_by(lecture_id=lecture_id, learner_key=key)
+        rows = session.connection().execute(own.order_by(LearnerBucket.start)).all()
+        timeline = np.array(list(map(tuple, rows)), "<f4")
         scores = timeline[np.isfinite(timeline[:, 1]), 1]
         attendance = Attendance(
             lecture_id=lecture_id,
