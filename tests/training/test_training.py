@@ -74,6 +74,13 @@ def test_an_interrupted_run_resumes_from_its_checkpoint(portrait, tmp_path, monk
     assert steps[3] == 3
 
 
+def test_a_run_can_refine_an_earlier_runs_weights(portrait, tmp_path):
+    first = trainer.train(portrait, trainer.Recipe(2, 8, seed=0), tmp_path / "first")
+    refining = trainer.Recipe(2, 8, seed=1, start_from=str(tmp_path / "first"))
+    second = trainer.train(portrait, refining, tmp_path / "second")
+    assert 0 < (first.cue_head[1].weight - second.cue_head[1].weight).abs().max() < 1e-3
+
+
 def test_the_train_command_learns_and_exports_what_it_trained(portrait, tmp_path):
     for split in ("train", "held_out"):
         portrait.save(tmp_path / f"{split}.npz")

@@ -74,6 +74,13 @@ def test_the_reading_stays_with_the_learner_when_a_nearer_person_appears(reader)
     assert all(reading.box.x < 110 for reading in play(reader, [alone] * 2 + [together] * 4))
 
 
+def test_the_reading_comes_back_to_a_learner_who_was_hidden_beside_a_visitor(reader):
+    alone = np.roll(FACE, -85, axis=1)
+    together = np.hstack([alone[:, :160], FACE[:, 80:240]])
+    hidden = np.hstack([ROOM[:, :160], FACE[:, 80:240]])
+    assert play(reader, [alone, together, hidden, hidden, together])[-1].box.x < 110
+
+
 def far_away():
     picture = ROOM.copy()
     picture[80:140, 120:200] = cv2.resize(FACE, (80, 60), interpolation=cv2.INTER_AREA)

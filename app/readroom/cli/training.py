@@ -47,9 +47,13 @@ def train(
         Path | None,
         typer.Option(help="The model's folder. By default, models/trained in the data directory."),
     ] = None,
-    steps: Annotated[int, typer.Option(min=1)] = 30_000,
+    steps: Annotated[int, typer.Option(min=1)] = 24_000,
     batch: Annotated[int, typer.Option(min=2)] = 1024,
     seed: int = 0,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Refine an earlier run's checkpoint."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Train, evaluate and export a model. Run it again to resume."""
@@ -64,11 +68,12 @@ def train(
 
         out = load_settings().models_dir / "trained"
     training_faces, held_out = Faces.load(data / "train.npz"), Faces.load(data / "held_out.npz")
-    recipe = trainer.Recipe(steps, batch, seed)
+    recipe = trainer.Recipe(steps, batch, seed, str(start_from) if start_from else None)
     network = trainer.train(training_faces, recipe, data / f"{out.name}.checkpoint")
     command = (
         f"readroom train {architecture} --data DATA --steps {steps} --batch {batch} --seed {seed}"
     )
+    command += f" --start-from DATA/{start_from.name}" if start_from else ""
     manifest = export(network, out, validate(network, held_out), command)
     stderr.print(f"Wrote {out}")
     report(manifest.metrics, as_json)

@@ -16,7 +16,7 @@ def rubric(now: Mapping[str, Tensor], rest: Mapping[str, Tensor]) -> Tensor:
     """Boredom, engagement, confusion and frustration (0 to 3), from cues now and at rest."""
     yaw, pitch = now["yaw"] - rest["yaw"], now["pitch"] - rest["pitch"]
     sight = yaw + now["gaze"] - rest["gaze"]
-    aside = torch.maximum(ramp(yaw.abs(), 18, 40), 0.7 * ramp(sight.abs(), 28, 50))
+    aside = torch.maximum(ramp(yaw.abs(), 22, 42), 0.7 * ramp(sight.abs(), 32, 52))
     up, down = ramp(pitch, 28, 55), ramp(-pitch, 18, 42)
     away = torch.stack([aside, 0.8 * up, 0.3 * down]).amax(dim=0)  # down is often writing
 

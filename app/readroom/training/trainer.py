@@ -18,6 +18,7 @@ from readroom.training.muon import Muon
 from readroom.training.readroom_net import ReadroomNet
 
 PEAK_RATE_AT_1024 = 6e-3
+REFINING_RATE_SHARE = 0.2
 WARM_UP_SHARE = 0.03
 WEIGHT_DECAY = 0.08
 MIXING_WIDTH = 16
@@ -31,6 +32,7 @@ class Recipe:
     steps: int
     batch: int
     seed: int
+    start_from: str | None = None  # an earlier run's checkpoint, whose weights this run refines
 
 
 def train(faces: Faces, recipe: Recipe, checkpoint: Path) -> ReadroomNet:
@@ -39,6 +41,8 @@ def train(faces: Faces, recipe: Recipe, checkpoint: Path) -> ReadroomNet:
     torch.set_float32_matmul_precision("high")
     torch.manual_seed(recipe.seed)
     network = ReadroomNet().to(device)
+    if recipe.start_from:
+        network.load_state_dict(torch.load(recipe.start_from, map_location="cpu")["network"])
     optimisers = _optimisers(network, device)
     done = _resume(checkpoint, recipe, network, optimisers)
     torch.manual_seed(recipe.seed + done)
@@ -107,6 +111,7 @@ def _optimisers(network: ReadroomNet, device: torch.device) -> list[Optimizer]:
 def _rate(step: int, recipe: Recipe) -> float:
     progress = step / recipe.steps
     peak = PEAK_RATE_AT_1024 * math.sqrt(recipe.batch / 1024)
+    peak *= REFINING_RATE_SHARE if recipe.start_from else 1
     return peak * min(progress / WARM_UP_SHARE, (1 - progress) / (1 - WARM_UP_SHARE))
 
 

@@ -71,6 +71,7 @@ class Reader:
         outcomes: dict[int, Reading | Unknown | None] = {
             i: Unknown.FROZEN for i, s in enumerate(sightings) if s.track.is_frozen(s.frame, s.at)
         }
+        self._return_to_learners(sightings)
         tracked = {
             i: (s, s.track.box)
             for i, s in enumerate(sightings)
@@ -108,6 +109,13 @@ class Reader:
             )
         track.searched_in_vain(sighting.frame, sighting.at, too_far)
         return track.why_lost
+
+    def _return_to_learners(self, sightings: Sequence[Sighting]) -> None:
+        """A visitor may be found while the learner's face is hidden. Let go when it shows again."""
+        places = [(s, place) for s in sightings if (place := s.track.own_place(s.at))]
+        for (sighting, _), look in zip(places, self._settle(places), strict=True):
+            if self._is_face(sighting, look):
+                sighting.track.return_to(look.box)
 
     def _is_face(self, sighting: Sighting, look: Look) -> bool:
         """Furniture can pass for a face in one crop, but seldom in a tighter and a wider too."""
@@ -177,7 +185,7 @@ class Reader:
                 ]
             )
         for sighting, look in held:
-            sighting.track.found(look.box)
+            sighting.track.found(look.box, sighting.at)
             sighting.track.resting.observe(look.cues, sighting.at)
         return list(map(Reading, boxes, (look.cues for _, look in held), states))
 

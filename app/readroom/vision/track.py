@@ -12,6 +12,8 @@ from readroom.vision.resting import RestingPose
 
 FROZEN_AFTER_S = 10  # a live sensor never repeats itself exactly
 SEARCH_EVERY_S = 10  # the whole picture, even if nothing in it changes
+ELSEWHERE_SIDES = 0.8
+VISITOR_S = 300  # after this long in a new place, it is the learner who has moved
 THOROUGH_SEARCHES = 2  # then the chair is probably empty, and searches are made cheap
 BUSY_SEARCH_EVERY = 3  # frames, for an empty picture that keeps changing
 
@@ -23,6 +25,8 @@ class Track:
     is_following: bool = False
     why_lost: Unknown = Unknown.OUT_OF_VIEW
     to_search: Region | None = None  # None is the whole picture
+    _left_place: Box | None = None
+    _left_place_at: float = 0.0
     _fingerprint: int = 0
     _changed_at: float = 0.0
     _searched: MatLike | None = None
@@ -53,7 +57,17 @@ class Track:
         self._changed_frames += 1
         return self._changed_frames % BUSY_SEARCH_EVERY == 0
 
-    def found(self, box: Box) -> None:
+    def own_place(self, at: float) -> Box | None:
+        """Where the learner was, while the face found elsewhere since may be a visitor's."""
+        return self._left_place if at - self._left_place_at < VISITOR_S else None
+
+    def return_to(self, box: Box) -> None:
+        self.box, self._left_place = box, None
+
+    def found(self, box: Box, at: float) -> None:
+        is_elsewhere = self.box and box.distance(self.box) > ELSEWHERE_SIDES
+        if is_elsewhere and not self.is_following and not self.own_place(at):
+            self._left_place, self._left_place_at = self.box, at
         self.box, self.is_following = box, True
         self._searched, self._vain_searches = None, 0
 
