@@ -53,11 +53,7 @@ def finding(trials: Trials) -> Iterator[Figure]:
 
 
 def pose(trials: Trials) -> Iterator[Figure]:
-    usual = [
-        (p.pose, r)
-        for p, r in trials.poses.items()
-        if p.pose and abs(p.pose[0]) <= 60 and abs(p.pose[1]) <= 30
-    ]
+    usual = [(p.pose, r) for p, r in trials.poses.items() if p.pose and _is_usual(p.pose)]
     yield share(
         "Pointing'04 within ±60° pan and ±30° tilt: found", (bool(r) for _, r in usual), ("≥", 95)
     )
@@ -65,6 +61,21 @@ def pose(trials: Trials) -> Iterator[Figure]:
     yield mean(
         "Pitch error", (abs(r.cues.pitch - pitch) for (_, pitch), r in usual if r), ("≤", 7.5), "°"
     )
+    # What the score depends on: the turn from each sitting's own straight-ahead photo.
+    ahead = {p.group: r.cues for p, r in trials.poses.items() if r and p.pose == (0, 0)}
+    for axis, angle in enumerate(("yaw", "pitch")):
+        errors = (
+            abs(getattr(r.cues, angle) - getattr(ahead[p.group], angle) - p.pose[axis])
+            for p, r in trials.poses.items()
+            if r and p.pose and any(p.pose) and _is_usual(p.pose) and p.group in ahead
+        )
+        yield mean(
+            f"{angle.capitalize()} error from the person's own resting pose", errors, unit="°"
+        )
+
+
+def _is_usual(pose: tuple[float, float]) -> bool:
+    return abs(pose[0]) <= 60 and abs(pose[1]) <= 30
 
 
 def scores(trials: Trials) -> Iterator[Figure]:
