@@ -30,7 +30,7 @@ def head_turn(faces):
     seconds = [
         frame for yaw, length in script for frame in camera.record(stills[yaw, 0], length, seed=yaw)
     ]
-    return seconds + camera.record(str(faces / "clips" / "no-face-1.mp4"), 30, seed=0)
+    return seconds + 3 * camera.record(str(faces / "clips" / "no-face-1.mp4"), 40, seed=0)
 
 
 def test_a_lecture_from_the_first_start_to_its_stored_timeline(faces, new_server, open_browser):
