@@ -11,7 +11,7 @@ demo: install
 	$(BIN)/readroom demo $(ARGS)
 
 test: .venv/installed-tests
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-tests
 	$(BIN)/ruff check .

@@ -21,11 +21,21 @@ class LectureEnded:
 
 
 @dataclass(frozen=True)
+class MarkersChanged:
+    lecture_id: int
+
+
+@dataclass(frozen=True)
+class CourseChanged:
+    course_id: int
+
+
+@dataclass(frozen=True)
 class SignedOut:
     token_hash: str
 
 
-News = LectureStarted | LectureEnded | SignedOut
+News = LectureStarted | LectureEnded | MarkersChanged | CourseChanged | SignedOut
 Kind = TypeVar("Kind", bound=News)
 
 

@@ -29,8 +29,10 @@ from readroom.live.tokens import Tokens
 from readroom.live.transport import open_sockets
 from readroom.live.workers import Workers
 from readroom.region import WHY_NO_CAMERA
+from readroom.reports import views as reports_views
 from readroom.settings import Settings
 from readroom.site import Site, site
+from readroom.text import clock, counted
 from readroom.vision.models import load_model
 from readroom.vision.reader import Reader
 
@@ -65,7 +67,7 @@ def create_app(settings: Settings) -> Flask:
     closing.callback(workers.close)
     closing.callback(rooms.close)
     LearnerEvents(sockets.server, own, rooms, workers, Tokens(app.secret_key))
-    InstructorEvents(sockets, bus, rooms, workers.pace)
+    InstructorEvents(sockets, own, rooms, workers.pace)
     rooms.resume()
     app.extensions["rooms"] = rooms
 
@@ -100,11 +102,19 @@ def _protect(app: Flask, settings: Settings) -> None:
 
 def _add_pages(app: Flask) -> None:
     app.url_map.converters["id"] = partial(IntegerConverter, max=LARGEST_ID)  # type: ignore[assignment]
-    for views in (accounts_views, courses_views, lectures_views, admin_views, live_views):
+    for views in (
+        accounts_views,
+        courses_views,
+        lectures_views,
+        reports_views,
+        admin_views,
+        live_views,
+    ):
         app.register_blueprint(views.blueprint)
     accounts_views.limit_guessing(app)
     app.add_url_rule("/healthz", view_func=healthz)
     app.register_error_handler(HTTPException, _error_page)
+    app.jinja_env.filters.update(clock=clock, counted=counted)
     app.jinja_env.globals.update(
         site=site, sign_in=access.current_sign_in, why_no_camera=WHY_NO_CAMERA
     )

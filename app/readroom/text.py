@@ -1,9 +1,31 @@
-"""Names and titles as people type them."""
+"""Names, titles and times, as people type and read them."""
 
+import re
 import unicodedata
+
+from readroom.errors import ReadroomError
 
 
 def one_line(text: str | None) -> str:
     """Single-spaced, and without the control codes and lone surrogates that databases refuse."""
     spaced = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text or "")
     return " ".join("".join(spaced).split())
+
+
+def clock(seconds: float) -> str:
+    """Lecture time, as in 12:40 or 1:02:05."""
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def read_clock(typed: str) -> int:
+    """The seconds in a time like 12:40 or 1:02:05. A bare number could be either unit."""
+    if not (match := re.fullmatch(r"(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d)", typed.strip())):
+        raise ReadroomError("Write the time as minutes and seconds, like 12:40 or 1:02:05.")
+    hours, minutes, seconds = (int(part or 0) for part in match.groups())
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}" + ("" if number == 1 else "s")

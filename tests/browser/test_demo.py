@@ -34,16 +34,31 @@ def test_the_demo_shows_a_marked_class_your_own_row_an_alert_and_every_page(open
     is_working(window.value)
     expect(page.get_by_role("row", name=re.compile(r"^You \d"))).to_be_visible()
     expect(page.locator("#alert")).to_contain_text("The class is disengaged", timeout=60_000)
+    expect(window.value.get_by_text("How closely were you following")).to_be_visible()
+    expect(page.locator("#distribution")).to_be_visible()
+    expect(page.locator("[data-signal=lost]")).not_to_have_text("0")
     assert_usable(page)
 
     page.on("dialog", lambda dialog: dialog.accept())
     button(page, "End lecture").click()
     expect(heading(page, "Mean score")).to_be_visible()
-    for path in ("/lectures/1", "/courses/1", "/", "/j", "/sign-in", "/model-card", "/nowhere"):
+    for path in (
+        "/lectures/1",
+        "/lectures/1/markers",
+        "/courses/1",
+        "/courses/1/settings",
+        "/",
+        "/j",
+        "/sign-in",
+        "/model-card",
+        "/nowhere",
+    ):
         page.goto(demo_url + path)
         assert_usable(page)
 
     page.goto(demo_url)
+    button(page, "A lecture without cameras").click()
+    expect(page.locator("#coverage")).to_have_text("24 present")
     button(page, "Look as the admin").click()
     assert_usable(page)
     page.get_by_role("link", name="Sampling and bias").click()

@@ -4,14 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from readroom.simulate import camera
-from tests.support.pages import assert_usable, button, camera_is_on, choose, heading, is_working
+from tests.support.pages import (
+    assert_usable,
+    button,
+    camera_is_on,
+    choose,
+    heading,
+    is_working,
+    opened,
+)
 from tests.support.waiting import eventually
-
-
-def opened(context, lecture):
-    page = context.new_page()
-    page.goto(lecture.course.link)
-    return page
 
 
 def test_a_learner_is_asked_pauses_reloads_leaves_and_comes_back_next_week(open_browser, lecture):

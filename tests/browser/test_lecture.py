@@ -68,6 +68,7 @@ def test_a_lecture_from_the_first_start_to_its_stored_timeline(faces, new_server
     expect(learner.locator("#working")).to_contain_text("out of view")
     expect(instructor.locator("#timeline")).to_have_attribute("aria-label", re.compile("lowest"))
     instructor.wait_for_timeout(6000)  # until the last bucket with a face in it has closed
+    instructor.bring_to_front()
     timeline = instructor.locator("#timeline").get_attribute("aria-label")
 
     server.stop()

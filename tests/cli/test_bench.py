@@ -26,3 +26,10 @@ def test_bench_live_counts_the_frames_due_and_scored():
     assert (live["learners"], live["frames_due"]) == (10, 30)
     assert 10 <= live["frames_scored"] <= 30
     assert min(live["p95_ms"], live["server_cpu_ms_per_frame"], live["server_rss_mb"]) > 0
+
+
+def test_bench_alerts_counts_by_class_size_beside_a_fixed_threshold():
+    alerts = figures("alerts", "--seed", 3, "--hours", 1)
+    assert [size["learners"] for size in alerts["by_size"]] == [8, 25, 200]
+    assert (alerts["dips"], alerts["quiet_hours"], alerts["false_alerts"]) == (24, 3, 0)
+    assert alerts["fixed_threshold"]["caught_within_20s"] < alerts["caught_within_20s"] <= 24

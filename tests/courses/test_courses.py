@@ -34,8 +34,8 @@ def test_the_code_works_however_it_is_typed(server):
 
 def test_a_lecture_takes_its_courses_threshold(server):
     course = server.admin.new_course()
-    assert "between 5 and 80" in server.admin.post(course.path, title="Stats", threshold="500").text
-    server.admin.post(course.path, title="Stats", threshold="62")
+    assert "between 5 and 80" in course.change(threshold=500).text
+    course.change(threshold=62)
     lecture = course.start()
     lecture.end()
     assert lecture.record()["threshold"] == 62

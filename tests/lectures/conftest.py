@@ -8,9 +8,14 @@ from readroom.settings import Settings
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def db(request, tmp_path):
+def settings(request, tmp_path):
     url = request.getfixturevalue("postgres")() if request.param == "postgresql" else None
-    db = Database(Settings(data_dir=tmp_path, database_url=url))
+    return Settings(data_dir=tmp_path, database_url=url)
+
+
+@pytest.fixture
+def db(settings):
+    db = Database(settings)
     db.migrate()
     yield db
     db.close()

@@ -20,7 +20,7 @@ def test_a_learner_is_read_by_name_and_hears_of_nobody_else(lecture):
     assert [name for name, *_ in second["named"]] == ["Ada", "Ben"]
     assert second["figures"][0] > 75
     assert set(ada.frame()) == {"status", "figures", "interval"}
-    assert ada.heard == [("lecture", {"state": "live"})]
+    assert ada.heard == [("lecture", {"state": "live", "cameras": True})]
 
     ada.ask("pause")
     second = dashboard.until(lambda second: second["read"] == 1, meanwhile=[ben])
@@ -98,7 +98,7 @@ def test_another_name_in_the_same_browser_inherits_no_history(lecture):
 def test_an_early_arrival_waits_and_a_wrong_code_is_refused(server):
     learner = Learner(server.url, server.admin.new_course().code)
     assert learner.join(choice="total")["code"] == "not_live"
-    eventually(lambda: learner.heard == [("lecture", {"state": "waiting"})])
+    eventually(lambda: learner.heard == [("lecture", {"state": "waiting", "cameras": False})])
     learner.client.disconnect()
     with pytest.raises(SocketRefused):
         Learner(server.url, "WRONG")

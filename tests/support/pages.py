@@ -35,6 +35,23 @@ def signed_in(context, person):
     return context.new_page()
 
 
+def opened(context, lecture):
+    page = context.new_page()
+    page.goto(lecture.course.link)
+    return page
+
+
+def press(page, name):
+    """By keyboard alone."""
+    target = button(page, name).first
+    expect(target).to_be_visible()
+    for _ in range(60):
+        if target.evaluate("element => element === document.activeElement"):
+            return page.keyboard.press("Enter")
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reaches {name}")
+
+
 def assert_usable(page):
     """Nothing serious for axe, in light and dark, and no sideways scrolling on a 360 px phone."""
     page.set_viewport_size({"width": 360, "height": 740})

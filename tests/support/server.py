@@ -104,6 +104,12 @@ class Course:
         self.code = re.search(r"/j/(\w{8})", page.text)[1]
         self.link = f"{instructor.url}/j/{self.code}"
 
+    def change(self, **changes):
+        """A checkbox is cleared with None."""
+        usual = {"title": "Statistics", "threshold": 50, "sensitivity": "normal", "cameras": "y"}
+        fields = usual | {"check_in_minutes": 0} | changes
+        return self.instructor.post(f"{self.path}/settings", **fields)
+
     def start(self, title=""):
         return Lecture(self, self.instructor.post(f"{self.path}/lectures", self.path, title=title))
 

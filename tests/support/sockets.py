@@ -39,6 +39,18 @@ class Learner(Socket):
         self.joined = self.ask("join", request)
         return self.joined
 
+    def prompted(self, **wanted):
+        """The latest prompt, once it has these keys set (or unset)."""
+
+        def latest():
+            prompts = [data for event, data in self.heard if event == "prompt"]
+            is_met = prompts and all(
+                (str(prompts[-1][k]) not in ("None", "False")) == v for k, v in wanted.items()
+            )
+            return is_met and prompts[-1]
+
+        return eventually(latest)
+
     def frame(self, jpeg=None):
         """At the server's pace."""
         time.sleep(max(0, self._due - time.monotonic()))
@@ -76,6 +88,10 @@ class Dashboard(Socket):
         def met():
             for learner in meanwhile:
                 learner.frame()
-            return next((second for _, second in self.heard[start:] if condition(second)), None)
+            seconds = (data for event, data in self.heard[start:] if event == "second")
+            return next(filter(condition, seconds), None)
 
         return eventually(met)
+
+    def heard_first(self):
+        return eventually(lambda: self.heard)[0][1]

@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 from readroom.cli.options import AsJson, FacesPath, report, require_train_extra
+from readroom.scoring.alerts import Sensitivity
+from readroom.terminal import stdout
 
-bench = typer.Typer(help="Measure speed.")
+bench = typer.Typer(help="Measure speed, and the alerts.")
 
 
 @bench.command()
@@ -29,3 +31,25 @@ def live(
     from readroom.bench.live import bench_live
 
     report(bench_live(learners, seconds, faces), as_json)
+
+
+@bench.command()
+def alerts(
+    seed: int = 0,
+    hours: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=1000, help="Quiet hours for each class size, instead of 100, 25, 5."
+        ),
+    ] = None,
+    sensitivity: Sensitivity = Sensitivity.NORMAL,
+    as_json: AsJson = False,
+) -> None:
+    """Play simulated classes through the alerts, beside a plain fixed threshold."""
+    from readroom.bench.alerts import as_table, bench_alerts
+
+    figures = bench_alerts(seed, hours, sensitivity)
+    if as_json:
+        report(figures, as_json)
+    else:
+        stdout.print(as_table(figures))

@@ -1,11 +1,13 @@
 import re
 import secrets
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from readroom.bus import CourseChanged, announce
 from readroom.db.tables import Course, Lecture
-from readroom.scoring.alerts import DEFAULT_THRESHOLD
+from readroom.scoring.alerts import DEFAULT_THRESHOLD, Sensitivity
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like something else
 CODE_LENGTH = 8  # 40 bits: easy to read out, and out of a guesser's reach
@@ -22,11 +24,22 @@ def create_course(
         simulated=simulated,
     )
     session.add(course)
+    session.flush()
     return course
 
 
-def change_course(session: Session, course_id: int, title: str, threshold: int) -> None:
-    session.execute(update(Course).filter_by(id=course_id).values(title=title, threshold=threshold))
+@dataclass(frozen=True)
+class CourseSettings:
+    title: str
+    threshold: int
+    sensitivity: Sensitivity
+    cameras: bool
+    check_in_minutes: int
+
+
+def change_course(session: Session, course_id: int, settings: CourseSettings) -> None:
+    session.execute(update(Course).filter_by(id=course_id).values(asdict(settings)))
+    announce(session, CourseChanged(course_id))
 
 
 def find_own_course(session: Session, course_id: int, instructor_id: int) -> Course | None:

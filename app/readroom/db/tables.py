@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, text
+from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, text, true
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 Id = Annotated[int, mapped_column(primary_key=True)]
 Key = Annotated[str, mapped_column(primary_key=True)]
+Count = Annotated[int, mapped_column(server_default="0")]
 
 
 def _owner(table: str) -> ForeignKey:
@@ -58,18 +59,26 @@ class Invitation(Table):
     expires_at: Mapped[float]
 
 
-class Course(Table):
+class Teaching:
+    """Set on a course. A lecture keeps those that it began with."""
+
+    threshold: Mapped[int]
+    sensitivity: Mapped[str] = mapped_column(server_default="normal")
+    cameras: Mapped[bool] = mapped_column(server_default=true())
+    check_in_minutes: Mapped[int] = mapped_column(server_default="0")
+
+
+class Course(Teaching, Table):
     __tablename__ = "courses"
     id: Mapped[Id]
     instructor_id: Mapped[int] = mapped_column(_owner("users"), index=True)
     title: Mapped[str]
     code: Mapped[str] = mapped_column(unique=True)
-    threshold: Mapped[int]
     simulated: Mapped[bool]
     instructor: Mapped[User] = relationship(lazy="joined")
 
 
-class Lecture(Table):
+class Lecture(Teaching, Table):
     __tablename__ = "lectures"
     __table_args__ = (
         Index(
@@ -88,10 +97,11 @@ class Lecture(Table):
     # What it ran with.
     model: Mapped[str]
     coefficients: Mapped[dict[str, float]] = mapped_column(JSON)
-    threshold: Mapped[int]
     # Its summary. `most_present` is null until the lecture has been summed up.
     mean_score: Mapped[float | None]
+    mean_answer: Mapped[float | None]
     most_present: Mapped[int | None]
+    agreement: Mapped[dict[str, int] | None] = mapped_column(JSON(none_as_null=True))  # `Sums`
     course: Mapped[Course] = relationship(lazy="joined")
 
 
@@ -111,17 +121,47 @@ class ClassBucket(StoredFigures, Table):
     start: Mapped[int] = mapped_column(primary_key=True)
     read: Mapped[int]
     present: Mapped[int]
+    spread: Mapped[float | None]
+    turnover: Mapped[float] = mapped_column(server_default="0")
+    lost: Mapped[Count]
+    slower: Mapped[Count]
+    faster: Mapped[Count]
+    got_it: Mapped[Count]
 
 
 class StoredAlert(Table):
     __tablename__ = "alerts"
     lecture_id: Mapped[int] = mapped_column(_owner("lectures"), primary_key=True)
     raised_at: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[Key]
+    source: Mapped[Key]
     since: Mapped[int]
-    score: Mapped[float]
+    score: Mapped[float | None]
+    usual: Mapped[float | None]
+    affected: Mapped[int | None]
     read: Mapped[int]
     present: Mapped[int]
     recovered_at: Mapped[int | None]
+    lapsed_at: Mapped[int | None]
+    dismissed_at: Mapped[int | None]
+
+
+class StoredMarker(Table):
+    __tablename__ = "markers"
+    id: Mapped[Id]
+    lecture_id: Mapped[int] = mapped_column(_owner("lectures"), index=True)
+    at: Mapped[int]
+    kind: Mapped[str]
+    label: Mapped[str]
+
+
+class StoredCheckIn(Table):
+    __tablename__ = "check_ins"
+    lecture_id: Mapped[int] = mapped_column(_owner("lectures"), primary_key=True)
+    at: Mapped[int] = mapped_column(primary_key=True)
+    present: Mapped[int]
+    answers: Mapped[int]
+    counts: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
 
 
 class Learner(Table):

@@ -9,7 +9,9 @@ from readroom.db.tables import Course, Lecture, User
 from readroom.scoring.index import Coefficients
 
 
-def start_lecture(session: Session, course: Course, title: str, model_version: str) -> Lecture:
+def start_lecture(
+    session: Session, course: Course, title: str, model_version: str, allows_cameras: bool = True
+) -> Lecture:
     """A course runs one lecture at a time, so a second click finds the first one's lecture."""
     if running := session.scalar(select(Lecture).filter_by(course_id=course.id, ended_at=None)):
         return running
@@ -21,6 +23,9 @@ def start_lecture(session: Session, course: Course, title: str, model_version: s
         model=model_version,
         coefficients=asdict(Coefficients()),
         threshold=course.threshold,
+        sensitivity=course.sensitivity,
+        cameras=course.cameras and allows_cameras,
+        check_in_minutes=course.check_in_minutes,
     )
     session.add(lecture)
     session.flush()

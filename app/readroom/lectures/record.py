@@ -1,29 +1,48 @@
-"""A lecture's stored record: its timeline, its alerts and, at its end, its summaries."""
+"""A lecture's stored record: its timeline, alerts, check-ins and markers."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from typing import Any
 
-import numpy as np
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session
 
-from readroom.db.tables import Attendance, ClassBucket, Learner, LearnerBucket, Lecture, StoredAlert
-from readroom.scoring.alerts import Alert
-from readroom.scoring.buckets import BUCKET_S, Bucket
+from readroom.db.tables import (
+    Attendance,
+    ClassBucket,
+    Learner,
+    LearnerBucket,
+    Lecture,
+    StoredAlert,
+    StoredCheckIn,
+    StoredMarker,
+)
+from readroom.scoring.agreement import Sums
+from readroom.scoring.alerts import Alert, Kind, Source
+from readroom.scoring.buckets import Bucket
+from readroom.scoring.check_ins import CheckIn
 from readroom.scoring.classroom import Identity
+from readroom.scoring.fold import Revision
 from readroom.scoring.index import Coefficients
-from readroom.scoring.summary import Point, summarise
+from readroom.scoring.markers import Mark, Marker
+from readroom.scoring.summary import Point
 from readroom.vision.reading import States
 
 FIGURES = ("score", *States._fields)
 
 
 def as_point(bucket: Bucket, coefficients: Coefficients) -> Point:
-    return Point(bucket.start, bucket.read, bucket.present, **_figures(bucket.states, coefficients))
+    point = Point(bucket.start, bucket.read, bucket.present)
+    return point._replace(
+        **_figures(bucket.states, coefficients),
+        spread=bucket.spread and round(bucket.spread, 1),
+        turnover=round(bucket.turnover, 1),
+        **bucket.signals._asdict(),
+    )
 
 
 def store(
-    session: Session, lecture: Lecture, buckets: Sequence[Bucket], alerts: Sequence[Alert]
+    session: Session, lecture: Lecture, buckets: Sequence[Bucket], revisions: Sequence[Revision]
 ) -> None:
     """Safe to repeat, as after a commit whose answer was lost: nothing is stored twice."""
     coefficients = Coefficients(**lecture.coefficients)
@@ -43,37 +62,12 @@ def store(
         for identity, states in bucket.named.items()
     ]:
         session.connection().execute(insert(LearnerBucket), named)
-    for alert in alerts:
-        session.merge(StoredAlert(**own, **asdict(alert)))
-
-
-def sum_up(session: Session, lecture_id: int) -> None:
-    """Store the summaries, and pack each named learner's rows into one array."""
-    keys = select(LearnerBucket.learner_key).filter_by(lecture_id=lecture_id).distinct()
-    columns = [getattr(LearnerBucket, name) for name in ("start", *FIGURES)]
-    for key in session.scalars(keys).all():
-        own = select(*columns).filter_by(lecture_id=lecture_id, learner_key=key)
-        rows = session.connection().execute(own.order_by(LearnerBucket.start)).all()
-        timeline = np.array(list(map(tuple, rows)), "<f4")
-        scores = timeline[np.isfinite(timeline[:, 1]), 1]
-        attendance = Attendance(
-            lecture_id=lecture_id,
-            learner_key=key,
-            present_s=len(timeline) * BUCKET_S,
-            read_s=len(scores) * BUCKET_S,
-            mean_score=float(scores.mean()) if len(scores) else None,
-            timeline=timeline.tobytes(),
-        )
-        session.add(attendance)
-    session.execute(delete(LearnerBucket).filter_by(lecture_id=lecture_id))
-
-    lecture, summary = (
-        session.get_one(Lecture, lecture_id),
-        summarise(read_timeline(session, lecture_id)),
-    )
-    lecture.most_present = summary.most_present
-    if summary.states:
-        lecture.mean_score = Coefficients(**lecture.coefficients).score(summary.states)
+    for revision in revisions:
+        if isinstance(revision, Sums):
+            session.get_one(Lecture, lecture.id).agreement = asdict(revision)
+        else:
+            table = StoredAlert if isinstance(revision, Alert) else StoredCheckIn
+            session.merge(table(**own, **asdict(revision)))
 
 
 def read_timeline(session: Session, lecture_id: int) -> list[Point]:
@@ -84,8 +78,22 @@ def read_timeline(session: Session, lecture_id: int) -> list[Point]:
 
 def read_alerts(session: Session, lecture_id: int) -> list[Alert]:
     columns = [getattr(StoredAlert, field.name) for field in fields(Alert)]
-    query = select(*columns).filter_by(lecture_id=lecture_id).order_by(StoredAlert.raised_at)
-    return [Alert(*row) for row in session.execute(query)]
+    query = select(*columns).filter_by(lecture_id=lecture_id)
+    rows = session.execute(query.order_by(*StoredAlert.__table__.primary_key))
+    return [Alert(Kind(kind), Source(source), *rest) for kind, source, *rest in rows]
+
+
+def read_check_ins(session: Session, lecture_id: int) -> list[CheckIn]:
+    columns = [getattr(StoredCheckIn, field.name) for field in fields(CheckIn)]
+    query = select(*columns).filter_by(lecture_id=lecture_id).order_by(StoredCheckIn.at)
+    return [CheckIn(*row) for row in session.execute(query)]
+
+
+def read_markers(session: Session, lecture_id: int) -> dict[int, Marker]:
+    """By id, in the order in which they take effect."""
+    query = select(StoredMarker).filter_by(lecture_id=lecture_id)
+    rows = session.scalars(query.order_by(StoredMarker.at, StoredMarker.id))
+    return {row.id: Marker(row.at, Mark(row.kind), row.label) for row in rows}
 
 
 def read_attendances(session: Session, lecture_id: int) -> list[Attendance]:
@@ -94,7 +102,7 @@ def read_attendances(session: Session, lecture_id: int) -> list[Attendance]:
     return sorted(attendances, key=lambda attendance: attendance.learner.name.casefold())
 
 
-def _figures(states: States | None, coefficients: Coefficients) -> dict[str, float | None]:
+def _figures(states: States | None, coefficients: Coefficients) -> dict[str, Any]:
     if states is None:
         return dict.fromkeys(FIGURES)
     return {"score": round(coefficients.score(states), 1)} | {
@@ -105,5 +113,5 @@ def _figures(states: States | None, coefficients: Coefficients) -> dict[str, flo
 def _know_learners(session: Session, lecture: Lecture, identities: set[Identity]) -> None:
     known = set(session.scalars(select(Learner.key).filter_by(course_id=lecture.course_id)))
     new = (identity for identity in identities if identity.key not in known)
-    session.add_all(Learner(course_id=lecture.course_id, **asdict(identity)) for identity in new)
+    session.add_all(Learner(course_id=lecture.course_id, **identity._asdict()) for identity in new)
     session.flush()

@@ -1,25 +1,30 @@
-from dataclasses import asdict
-
 from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.sansio.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
 from readroom.accounts.access import me
-from readroom.courses.views import LONGEST_TITLE, own_course
-from readroom.lectures import operations, record
-from readroom.scoring.index import Coefficients, for_page
-from readroom.scoring.summary import summarise
+from readroom.courses.forms import LONGEST_TITLE
+from readroom.courses.views import own_course
+from readroom.db.tables import Lecture
+from readroom.errors import ReadroomError
+from readroom.lectures import markers, operations, record, wording
+from readroom.scoring.markers import ACTIVITIES, Mark, Marker
 from readroom.site import site
-from readroom.text import one_line
+from readroom.text import one_line, read_clock
 
 blueprint = Blueprint("lectures", __name__)
 
 
-@blueprint.app_template_filter()
-def clock(seconds: float) -> str:
-    """Lecture time, as in 12:40 or 1:02:05."""
-    minutes, second = divmod(int(seconds), 60)
-    hour, minute = divmod(minutes, 60)
-    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+@blueprint.record_once
+def _share_words(state: BlueprintSetupState) -> None:
+    state.app.jinja_env.globals.update(
+        activities=ACTIVITIES, signal_words=wording.SIGNAL_WORDS, answer_words=wording.ANSWER_WORDS
+    )
+
+
+def own_lecture(lecture_id: int) -> Lecture:
+    lecture = site.db.read(operations.find_lecture, lecture_id)
+    return lecture if lecture and operations.teaches(me(), lecture) else abort(404)
 
 
 @blueprint.post("/courses/<id:course_id>/lectures")
@@ -27,38 +32,42 @@ def start(course_id: int) -> ResponseReturnValue:
     course = own_course(course_id)
     if len(title := one_line(request.form.get("title"))) > LONGEST_TITLE:
         abort(400, f"A lecture's title may have {LONGEST_TITLE} characters at most.")
-    lecture = site.db.write(operations.start_lecture, course, title, site.model_version)
-    return redirect(url_for(".show", lecture_id=lecture.id))
-
-
-@blueprint.get("/lectures/<id:lecture_id>")
-def show(lecture_id: int) -> ResponseReturnValue:
-    lecture = site.db.read(operations.find_lecture, lecture_id) or abort(404)
-    is_own = operations.teaches(me(), lecture)
-    if not is_own and not me().is_admin:
-        abort(404)
-    coefficients = Coefficients(**lecture.coefficients)
-    common = {"lecture": lecture, "coefficients": coefficients, "is_own": is_own}
-    if is_own and lecture.ended_at is None:
-        return render_template("lectures/live.html", **common)
-    timeline = site.db.read(record.read_timeline, lecture.id)
-    summary = summarise(timeline)
-    return render_template(
-        "lectures/record.html",
-        **common,
-        timeline=timeline,
-        summary=summary,
-        figures=summary.states and for_page(summary.states, coefficients),
-        alerts=[asdict(alert) for alert in site.db.read(record.read_alerts, lecture.id)],
-        # An admin sees the class's figures, and no learner's.
-        attendances=site.db.read(record.read_attendances, lecture.id) if is_own else None,
+    lecture = site.db.write(
+        operations.start_lecture, course, title, site.model_version, site.allows_cameras()
     )
+    return redirect(url_for("reports.lecture", lecture_id=lecture.id))
 
 
 @blueprint.post("/lectures/<id:lecture_id>/end")
 def end(lecture_id: int) -> ResponseReturnValue:
-    lecture = site.db.read(operations.find_lecture, lecture_id) or abort(404)
-    if not operations.teaches(me(), lecture):
-        abort(404)
-    site.db.write(operations.end_lecture, lecture.id)
-    return redirect(url_for(".show", lecture_id=lecture.id))
+    site.db.write(operations.end_lecture, own_lecture(lecture_id).id)
+    return redirect(url_for("reports.lecture", lecture_id=lecture_id))
+
+
+@blueprint.route("/lectures/<id:lecture_id>/markers", methods=["GET", "POST"])
+def edit_markers(lecture_id: int) -> ResponseReturnValue:
+    lecture, problem = own_lecture(lecture_id), None
+    if request.method == "POST":
+        try:
+            _change_marker(lecture)
+            return redirect(url_for(".edit_markers", lecture_id=lecture.id, saved=1))
+        except ReadroomError as error:
+            problem = str(error)
+    stored = site.db.read(record.read_markers, lecture.id)
+    page = render_template(
+        "lectures/markers.html", lecture=lecture, markers=stored, kinds=Mark, problem=problem
+    )
+    return page, 400 if problem else 200
+
+
+def _change_marker(lecture: Lecture) -> None:
+    form = request.form
+    marker_id = form.get("id", type=int)
+    if marker_id not in (None, *site.db.read(record.read_markers, lecture.id)):
+        raise ReadroomError("That marker has been removed.")
+    if marker_id is not None and "remove" in form:
+        site.db.write(markers.remove_marker, lecture.id, marker_id)
+        return
+    kind = form.get("kind", type=Mark) or abort(400, "There is no such kind of marker.")
+    marker = Marker(read_clock(form.get("at", "")), kind, form.get("label", ""))
+    site.db.write(markers.set_marker, lecture.id, marker, marker_id)

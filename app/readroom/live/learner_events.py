@@ -1,4 +1,4 @@
-"""The learners' socket. Each event is answered to its sender alone; docs/protocol.md lists them.
+"""The learners' socket. A learner hears of no other learner; docs/protocol.md lists them.
 
 Handlers are registered below Flask-SocketIO, so that a frame does not pay for a request context.
 """
@@ -10,13 +10,14 @@ from functools import partial
 from typing import Any
 
 import socketio
-from pydantic import BaseModel, ValidationError
 
 from readroom.courses.links import qr_code
 from readroom.courses.operations import find_by_code
 from readroom.errors import Refused
+from readroom.lectures.messages import Message
 from readroom.live.pace import Allowance
-from readroom.live.room import Message, Room
+from readroom.live.requests import AnswerRequest, JoinRequest, SignalRequest, parse, refusal
+from readroom.live.room import Prompt, Room
 from readroom.live.rooms import Rooms
 from readroom.live.seat import Seat
 from readroom.live.tokens import Ticket, Tokens, new_key
@@ -34,20 +35,13 @@ QR_CODE_BURST, QR_CODE_COST_S = 3, 10  # drawing one takes as long as dozens of 
 EVENT_BURST, EVENT_COST_S = 200, 0.05  # past this, refusals included, the sender is cut off
 
 
-class JoinRequest(BaseModel):
-    choice: Choice | None = None  # without one, the ticket's choice stands
-    name: str | None = None
-    ticket: str | None = None
-    identity: str | None = None
-
-
 @dataclass(slots=True)
 class Connection:
     sid: str
     course_id: int
-    allows_cameras: bool
     seat: Seat | None = None
     identity: Identity | None = None  # outlasts a change of choice, so one socket is one learner
+    ticket: Ticket | None = None  # likewise, so that leaving and joining gives no second vote
     frames: Allowance = field(default_factory=lambda: Allowance(FRAME_BURST))
     qr_codes: Allowance = field(default_factory=lambda: Allowance(QR_CODE_BURST))
     events: Allowance = field(default_factory=lambda: Allowance(EVENT_BURST))
@@ -66,6 +60,7 @@ class LearnerEvents:
         self._workers, self._tokens = workers, tokens
         self._connections: dict[str, Connection] = {}
         self._holders: dict[str, Connection] = {}  # by seat and by identity key
+        self._prompts: dict[int, Prompt] = {}  # the last that each course was sent
 
         server.on("connect", self._connect, NAMESPACE)
         server.on("disconnect", self._disconnect, NAMESPACE)
@@ -74,6 +69,12 @@ class LearnerEvents:
             "frame": self._frame,
             "pause": lambda connection, _: connection.seated().pause(),
             "retake": lambda connection, _: connection.seated().retake(),
+            "signal": lambda connection, data: connection.seated().signal(
+                parse(SignalRequest, data)
+            ),
+            "answer": lambda connection, data: connection.seated().answer(
+                parse(AnswerRequest, data)
+            ),
             "qr_code": self._qr_code,
             "leave": lambda connection, _: self._unseat(connection),
         }
@@ -81,16 +82,24 @@ class LearnerEvents:
             server.on(event, partial(self._answer, handler), NAMESPACE)
         server.on("*", lambda _event, sid, *_: self._answer(_unknown_event, sid), NAMESPACE)
         rooms.on_open.append(partial(self._tell_course, state="live"))
+        rooms.on_cameras.append(partial(self._tell_course, state="live"))
         rooms.on_end.append(partial(self._tell_course, state="ended"))
+        rooms.on_second.append(self._prompt)
+        rooms.on_update.append(self._prompt)
 
     def _connect(self, sid: str, _environ: object, auth: object) -> None:
         code = auth.get("code") if isinstance(auth, dict) else None
         course = self._site.db.read(find_by_code, code[:40]) if isinstance(code, str) else None
         if course is None:
             raise socketio.exceptions.ConnectionRefusedError("No course has this code.")
-        self._connections[sid] = Connection(sid, course.id, self._site.allows_cameras())
-        state = "live" if self._rooms.of_course(course.id) else "waiting"
-        self._server.emit("lecture", {"state": state}, to=sid, namespace=NAMESPACE)
+        self._connections[sid] = Connection(sid, course.id)
+        self._server.enter_room(sid, _audience(course.id), NAMESPACE)
+        room = self._rooms.of_course(course.id)
+        news = {
+            "state": "live" if room else "waiting",
+            "cameras": bool(room and room.allows_cameras),
+        }
+        self._server.emit("lecture", news, to=sid, namespace=NAMESPACE)
 
     def _disconnect(self, sid: str, _reason: object) -> None:
         if connection := self._connections.pop(sid, None):
@@ -111,14 +120,8 @@ class LearnerEvents:
             return None
         try:
             return handler(connection, data) or {"status": "done"}
-        except Refused as refusal:
-            interval = self._workers.pace.interval
-            return {
-                "status": "refused",
-                "code": refusal.code,
-                "message": str(refusal),
-                "interval": interval,
-            }
+        except Refused as refused:
+            return refusal(refused) | {"interval": self._workers.pace.interval}
 
     def _frame(self, connection: Connection, jpeg: object) -> Message:
         return connection.seated().read(jpeg, connection.frames)
@@ -135,13 +138,7 @@ class LearnerEvents:
         return {"status": "done", "image": qr_code(link)}
 
     def _join(self, connection: Connection, data: object) -> Message:
-        try:
-            request = JoinRequest.model_validate(data)
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise Refused(
-                "bad_request", f"{''.join(map(str, first['loc'])) or 'join'}: {first['msg']}."
-            ) from None
+        request = parse(JoinRequest, data)
         if not (room := self._rooms.of_course(connection.course_id)):
             raise Refused("not_live", "The lecture has not started.")
         ticket = self._ticket(connection, request, room)
@@ -157,19 +154,21 @@ class LearnerEvents:
             "checked": ticket.resting is not None,
             "ticket": seat.token(),
             "identity": identity and self._tokens.write_identity(identity, room.lecture),
+            **room.for_learner(ticket.seat),
         }
 
     def _ticket(self, connection: Connection, request: JoinRequest, room: Room) -> Ticket:
         held = (
             connection.seat.ticket
             if connection.seat
-            else self._tokens.read_ticket(request.ticket, room.lecture)
+            else self._tokens.read_ticket(request.ticket, room.lecture) or connection.ticket
         )
         choice = request.choice or (held.choice if held else None)
         if choice is None:
             raise Refused("choose", "Choose what to share in this lecture.")
-        if choice != Choice.NO_CAMERA and not connection.allows_cameras:
-            raise Refused("no_camera", WHY_NO_CAMERA)
+        if choice != Choice.NO_CAMERA and not room.allows_cameras:
+            why = "This lecture runs without cameras."
+            raise Refused("no_camera", why if self._site.allows_cameras() else WHY_NO_CAMERA)
         return replace(held, choice=choice) if held else Ticket(new_key(), choice, None)
 
     def _identity(self, connection: Connection, request: JoinRequest, room: Room) -> Identity:
@@ -200,6 +199,7 @@ class LearnerEvents:
         seat, connection.seat = connection.seat, None
         if seat:
             seat.leave()
+            connection.ticket = replace(seat.ticket, resting=None)
             for key in _keys(seat.ticket, seat.identity):
                 del self._holders[key]
 
@@ -207,9 +207,20 @@ class LearnerEvents:
         for connection in list(self._connections.values()):
             if connection.course_id == room.lecture.course_id:
                 self._unseat(connection)
-                self._server.emit(
-                    "lecture", {"state": state}, to=connection.sid, namespace=NAMESPACE
-                )
+                connection.ticket = None
+        self._prompts.pop(room.lecture.course_id, None)
+        news = {"state": state, "cameras": room.allows_cameras}
+        self._server.emit("lecture", news, _audience(room.lecture.course_id), namespace=NAMESPACE)
+
+    def _prompt(self, room: Room, _added: Message) -> None:
+        course_id, prompt = room.lecture.course_id, room.prompt()
+        if prompt != self._prompts.get(course_id, Prompt()):
+            self._prompts[course_id] = prompt
+            self._server.emit("prompt", prompt._asdict(), _audience(course_id), namespace=NAMESPACE)
+
+
+def _audience(course_id: int) -> str:
+    return f"course {course_id}"
 
 
 def _keys(ticket: Ticket, identity: Identity | None) -> list[str]:

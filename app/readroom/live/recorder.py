@@ -1,4 +1,4 @@
-"""Writing a room's buckets and alerts, without the room ever waiting for the database."""
+"""Writing a room's buckets and all else, without the room ever waiting for the database."""
 
 import logging
 from collections import deque
@@ -9,8 +9,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from readroom.db.database import Database
 from readroom.db.tables import Lecture
 from readroom.lectures import record
-from readroom.scoring.alerts import Alert
 from readroom.scoring.buckets import Bucket
+from readroom.scoring.fold import Revision
 
 MOST_WAITING_BUCKETS = 720  # an hour
 
@@ -21,13 +21,13 @@ class Recorder:
     def __init__(self, db: Database, lecture: Lecture) -> None:
         self.is_failing = False
         self.buckets: deque[Bucket] = deque(maxlen=MOST_WAITING_BUCKETS)
-        self.alerts: list[Alert] = []
+        self.revisions: list[Revision] = []
         self._db, self._lecture = db, lecture
         self._writing: gevent.Greenlet[[], None] | None = None
 
     @property
     def is_done(self) -> bool:
-        return not self.buckets and not self.alerts
+        return not self.buckets and not self.revisions
 
     def write_soon(self) -> None:
         if not self.is_done and not self._writing:  # a greenlet is true while it runs
@@ -41,9 +41,9 @@ class Recorder:
             self._writing.join()
 
     def _write(self) -> None:
-        buckets, alerts = list(self.buckets), list(self.alerts)
+        buckets, revisions = list(self.buckets), list(self.revisions)
         try:
-            self._db.write(record.store, self._lecture, buckets, alerts)
+            self._db.write(record.store, self._lecture, buckets, revisions)
         except SQLAlchemyError as error:
             if not self.is_failing:
                 log.error(
@@ -52,6 +52,6 @@ class Recorder:
             self.is_failing = True
             return
         self.is_failing = False
-        del self.alerts[: len(alerts)]
+        del self.revisions[: len(revisions)]
         while buckets and self.buckets and self.buckets[0].start <= buckets[-1].start:
             self.buckets.popleft()

@@ -1,45 +1,58 @@
 """A room: the one owner of a running lecture's totals, alerts and writes."""
 
 import time
-from dataclasses import asdict
-from typing import Any
+from typing import NamedTuple
 
 from readroom.db.database import Database
 from readroom.db.tables import Lecture
 from readroom.lectures import record
+from readroom.lectures.messages import Message, chart_data
 from readroom.live.log import LectureLog
 from readroom.live.recorder import Recorder
-from readroom.scoring.alerts import Alert, ThresholdRule, has_coverage
+from readroom.scoring.agreement import Sums
+from readroom.scoring.alerts import Alert, Sensitivity
 from readroom.scoring.buckets import BUCKET_S, bucket_start, fill_bucket
-from readroom.scoring.classroom import Classroom, ClassSecond, Figures, Identity
+from readroom.scoring.check_ins import CheckIn
+from readroom.scoring.classroom import ClassSecond
 from readroom.scoring.direction import Direction, Word
-from readroom.scoring.index import Coefficients, for_page
+from readroom.scoring.fold import Fold, Past, Rules
+from readroom.scoring.index import Coefficients
+from readroom.scoring.markers import Stretch
+from readroom.scoring.summary import Point, without_breaks
 
 FORGOTTEN_EMPTY_S = 3 * 60 * 60
 LONGEST_LECTURE_S = 16 * 60 * 60
 
-Message = dict[str, Any]
+
+class Prompt(NamedTuple):
+    """What every learner's page should be showing."""
+
+    on_break: bool = False
+    check_in: int | None = None
 
 
 class Room:
     def __init__(self, db: Database, lecture: Lecture) -> None:
         """Carries on from what is stored, so a restarted server is simply the next owner."""
-        self.lecture = lecture
+        self.lecture, self.allows_cameras = lecture, lecture.cameras
         self.coefficients = Coefficients(**lecture.coefficients)
         self.log = LectureLog()
         self.recorder = Recorder(db, lecture)
         self._timeline = db.read(record.read_timeline, lecture.id)
-        alerts = db.read(record.read_alerts, lecture.id)
-        self._alerts: dict[int, Alert] = {alert.raised_at: alert for alert in alerts}
-        self._rule = ThresholdRule(lecture.threshold, alerts[-1] if alerts else None)
-        self._classroom = Classroom(self.coefficients)
+        self.fold = Fold(_rules(lecture), _past(db, lecture, self._timeline))
+        self.latest = self.fold.classroom.second(-1)
+        self.direction: Word | None = None
         self._direction = Direction()
-        self._word: Word | None = None
         self._open_bucket: list[ClassSecond] = []
-        self.latest = self._classroom.second(-1)
+        self._told_points, self._told_markers = len(self._timeline), self.fold.markers
+        self._told_stretches = self.fold.stretches
 
     def clock(self) -> float:
         return time.time() - self.lecture.started_at
+
+    @property
+    def stretch(self) -> Stretch:
+        return self.fold.stretches[-1]  # no marker lies ahead
 
     @property
     def attended_s(self) -> int:
@@ -52,27 +65,49 @@ class Room:
 
     def tick(self, at: int) -> Message:
         """Fold the log into the second `at`. Returns what that added to `history`."""
-        points, alerts = len(self._timeline), []
         if self._open_bucket and bucket_start(at) != bucket_start(self._open_bucket[0].at):
-            self.close_bucket()  # the server stalled past its end
-        for entry in self.log.drain():
-            self._classroom.apply(entry)
-        second = self.latest = self._classroom.second(at)
-        figures, score = second.figures, self.coefficients.score
-
-        self._word = self._direction.step(score(figures.shown) if figures else None)
-        measured = score(figures.measured) if figures else None
-        if alert := self._rule.step(at, measured, second.read, second.present):
-            self._alerts[alert.raised_at] = alert
-            self.recorder.alerts.append(alert)
-            alerts.append(asdict(alert))
+            self._close_bucket()  # the server stalled past its end
+        self._apply_log()
+        second = self.latest = self.fold.second(at)
+        shown = second.figures and self.coefficients.score(second.figures.shown) - second.turnover
+        self.direction = self._direction.step(shown)
         self._open_bucket.append(second)
         if (at + 1) % BUCKET_S == 0:
-            self.close_bucket()
-        self.recorder.write_soon()
-        return {"points": self._timeline[points:], "alerts": alerts}
+            self._close_bucket()
+        return self._take_news()
 
-    def close_bucket(self) -> None:
+    def catch_up(self) -> Message:
+        """As `tick`, between two seconds: for what people say and press."""
+        self._apply_log()
+        return self._take_news()
+
+    def close(self) -> None:
+        self._apply_log()
+        self._close_bucket()
+        self.fold.close_check_in(self.latest.at)
+        self.recorder.revisions += self.fold.take_revisions()
+
+    def history(self) -> Message:
+        fold = self.fold
+        points = without_breaks(self._timeline, fold.stretches)
+        return chart_data(points, fold.alerts.all.values(), fold.check_ins, fold.markers)
+
+    def prompt(self) -> Prompt:
+        return Prompt(self.stretch.is_break, self.fold.asking.at if self.fold.asking else None)
+
+    def for_learner(self, seat: str) -> Message:
+        """What a page that has just joined, or joined again, must catch up on."""
+        asking = self.fold.asking
+        return self.prompt()._asdict() | {
+            "answered": bool(asking and seat in asking.answers),
+            "signals": self.fold.signals.seconds_left(seat, self.clock()),
+        }
+
+    def _apply_log(self) -> None:
+        for entry in self.log.drain():
+            self.fold.apply(entry)
+
+    def _close_bucket(self) -> None:
         seconds, self._open_bucket = self._open_bucket, []
         if not any(second.present for second in seconds):
             return
@@ -82,29 +117,45 @@ class Room:
             self._timeline.append(record.as_point(bucket, self.coefficients))
             self.recorder.buckets.append(bucket)
 
-    def history(self) -> Message:
-        return {"points": self._timeline, "alerts": list(map(asdict, self._alerts.values()))}
+    def _take_news(self) -> Message:
+        fold = self.fold
+        revisions = fold.take_revisions()
+        self.recorder.revisions += revisions
+        self.recorder.write_soon()
 
-    def now(self) -> Message:
-        """The latest second, as the instructor sees it."""
-        second = self.latest
-        named = sorted(second.named.items(), key=lambda row: _table_order(row[0]))
-        return {
-            "at": max(second.at, 0),
-            "figures": self._shown(second.figures),
-            "direction": self._word,
-            "read": second.read,
-            "present": second.present,
-            "covered": has_coverage(second.read, second.present),
-            "more_needed": second.more_needed,
-            "named": [(who.name, int(who.simulated), self._shown(own)) for who, own in named],
-            "unsaved": self.recorder.is_failing,
-        }
-
-    def _shown(self, figures: Figures | None) -> list[int] | None:
-        return for_page(figures.shown, self.coefficients) if figures else None
+        points = without_breaks(self._timeline[self._told_points :], fold.stretches)
+        is_marked = fold.markers is not self._told_markers
+        if is_marked:  # an edited break changes points that the page already has
+            told = self._timeline[: self._told_points]
+            before, after = (
+                without_breaks(told, s) for s in (self._told_stretches, fold.stretches)
+            )
+            points[:0] = [new for old, new in zip(before, after, strict=True) if new != old]
+        self._told_points, self._told_markers = len(self._timeline), fold.markers
+        self._told_stretches = fold.stretches
+        return chart_data(
+            points,
+            [revision for revision in revisions if isinstance(revision, Alert)],
+            [revision for revision in revisions if isinstance(revision, CheckIn)],
+            fold.markers if is_marked else None,
+        )
 
 
-def _table_order(who: Identity) -> tuple[bool, str, str]:
-    """Real people first, then by name; never by score."""
-    return who.simulated, who.name.casefold(), who.key
+def _rules(lecture: Lecture) -> Rules:
+    return Rules(
+        Coefficients(**lecture.coefficients),
+        lecture.threshold,
+        Sensitivity(lecture.sensitivity),
+        lecture.check_in_minutes,
+        seed=f"{lecture.started_at}",
+    )
+
+
+def _past(db: Database, lecture: Lecture, timeline: list[Point]) -> Past:
+    return Past(
+        list(db.read(record.read_markers, lecture.id).values()),
+        db.read(record.read_alerts, lecture.id),
+        db.read(record.read_check_ins, lecture.id),
+        Sums(**(lecture.agreement or {})),
+        timeline[-1].turnover if timeline else 0,
+    )

@@ -4,13 +4,17 @@ import time
 from dataclasses import replace
 
 from readroom.errors import Refused
+from readroom.lectures.messages import Message
 from readroom.live.pace import Allowance
-from readroom.live.room import Message, Room
+from readroom.live.requests import AnswerRequest, SignalRequest
+from readroom.live.room import Room
 from readroom.live.tokens import Ticket, Tokens
 from readroom.live.workers import Workers
+from readroom.scoring.check_ins import Answered
 from readroom.scoring.classroom import Choice, Identity, Joined, Left, Seen
 from readroom.scoring.display import Display
 from readroom.scoring.index import for_page
+from readroom.scoring.signals import Signalled
 from readroom.vision.frames import check_frame
 from readroom.vision.reading import Reading, Unknown
 from readroom.vision.resting import CHECK_INTERVAL_S, RestingPose
@@ -46,6 +50,17 @@ class Seat:
         self._restart(RestingPose())
         return {"status": "done", "ticket": self.token()}
 
+    def signal(self, request: SignalRequest) -> None:
+        self.room.log.append(
+            Signalled(self.room.clock(), self.ticket.seat, request.signal, request.on)
+        )
+
+    def answer(self, request: AnswerRequest) -> None:
+        if request.check_in != self.room.prompt().check_in:
+            raise Refused("closed", "That check-in has closed.")
+        entry = Answered(self.room.clock(), self.ticket.seat, request.check_in, request.answer)
+        self.room.log.append(entry)
+
     def leave(self) -> None:
         self._track = Track()
         self.room.log.append(Left(self.room.clock(), self.ticket.seat))
@@ -54,6 +69,8 @@ class Seat:
         """Score one frame, log it, and return the learner's own answer."""
         if self.ticket.choice == Choice.NO_CAMERA:
             raise Refused("no_camera", "You joined without a camera, so no frame is read.")
+        if self.room.stretch.is_break:
+            raise Refused("break", "The class is on a break, so no frame is read.")
         if not allowance.spend(time.monotonic(), FRAME_COST * self._asked_interval):
             message = f"Frames are coming too fast; send one every {self._asked_interval:.1f} s."
             raise Refused("too_fast", message)

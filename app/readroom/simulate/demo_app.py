@@ -11,17 +11,23 @@ from readroom.accounts import operations as accounts
 from readroom.accounts.access import current_sign_in, public, sign_in_as
 from readroom.accounts.passwords import hash_password
 from readroom.courses.operations import create_course, find_by_code
-from readroom.db.tables import User
+from readroom.db.tables import Course, Lecture, User
+from readroom.lectures.markers import set_marker
 from readroom.lectures.operations import start_lecture
+from readroom.lectures.record import read_markers
 from readroom.live.room import Room
 from readroom.live.rooms import Rooms
+from readroom.scoring.check_ins import Asked
+from readroom.scoring.markers import Mark, Marker
 from readroom.serving import served_app
 from readroom.simulate.classmates import SimulatedClass
 from readroom.site import Site, site
 
 CODE = "DEMX2345"
 CLASSMATES_VARIABLE = "READROOM_DEMO_CLASSMATES"
+CODE_WITHOUT_CAMERAS = "DEMX6789"
 FIRST_ID = 1  # of the course and of its lecture, in an empty database
+CHECK_INS_AT_S = (30, 120)  # in the first dip, and after it
 
 blueprint = Blueprint("demo", __name__, url_prefix="/demo")
 
@@ -55,8 +61,20 @@ def join() -> ResponseReturnValue:
     return render_template("live/learner.html", course=course, join_as="You")
 
 
+@blueprint.post("/without-cameras")
+@public
+def without_cameras() -> ResponseReturnValue:
+    """Started on demand, so that its first minute is there to be watched."""
+    _become("instructor")
+    course = site.db.read(find_by_code, CODE_WITHOUT_CAMERAS) or abort(404)
+    lecture = site.db.write(
+        _start, course, "Free will", "The consequence argument", site.model_version
+    )
+    return redirect(url_for("reports.lecture", lecture_id=lecture.id))
+
+
 def _let_in() -> ResponseReturnValue | None:
-    if request.blueprint not in ("courses", "lectures", "admin") or current_sign_in():
+    if request.blueprint not in ("courses", "lectures", "reports", "admin") or current_sign_in():
         return None
     _become("admin" if request.blueprint == "admin" else "instructor")
     return redirect(_lecture_page()) if request.path == "/" else None
@@ -67,7 +85,7 @@ def _become(role: str) -> None:
 
 
 def _lecture_page() -> str:
-    return url_for("lectures.show", lecture_id=FIRST_ID)
+    return url_for("reports.lecture", lecture_id=FIRST_ID)
 
 
 def _set_up(session: Session, model_version: str, password_hash: str, simulated: bool) -> None:
@@ -82,8 +100,17 @@ def _set_up(session: Session, model_version: str, password_hash: str, simulated:
     session.flush()
     course = create_course(session, instructor.id, "Statistics 101", simulated)
     course.code = CODE
-    session.flush()
-    start_lecture(session, course, "Sampling and bias", model_version)
+    other = create_course(session, instructor.id, "Philosophy of mind", simulated)
+    other.code, other.cameras, other.check_in_minutes = CODE_WITHOUT_CAMERAS, False, 5
+    _start(session, course, "Sampling and bias", "Who gets asked", model_version)
+
+
+def _start(session: Session, course: Course, title: str, topic: str, model_version: str) -> Lecture:
+    lecture = start_lecture(session, course, title, model_version)
+    if course.simulated and not read_markers(session, lecture.id):
+        set_marker(session, lecture.id, Marker(0, Mark.TOPIC, topic))
+        set_marker(session, lecture.id, Marker(0, Mark.EXPLAINING))
+    return lecture
 
 
 def _seat_classmates(rooms: Rooms, size: int) -> None:
@@ -93,9 +120,11 @@ def _seat_classmates(rooms: Rooms, size: int) -> None:
         lecture = room.lecture
         if lecture.course.simulated:
             if lecture.id not in classes:
-                classes[lecture.id] = SimulatedClass(size, seed=lecture.id)
-            for entry in classes[lecture.id].second(room.clock()):
+                classes[lecture.id] = SimulatedClass(size, lecture.id, lecture.cameras)
+            for entry in classes[lecture.id].second(room.clock(), room.prompt().check_in):
                 room.log.append(entry)
+            if room.latest.at in CHECK_INS_AT_S:
+                room.log.append(Asked(room.clock()))
 
     rooms.on_open.append(log_second)
     rooms.on_second.append(log_second)

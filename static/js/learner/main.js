@@ -2,14 +2,17 @@
 
 import { io } from "../../vendor/socket.io-client/socket.io.esm.min.js";
 import { byId } from "../dom.js";
+import { FloatingWindow } from "../floating.js";
 import { Camera } from "./camera.js";
 import { Memory } from "./memory.js";
 import * as screens from "./screens.js";
 import { Sender } from "./sender.js";
+import { Voice } from "./voice.js";
 import { OFFLINE, UNREACHABLE } from "./words.js";
 
 // On these, the learner has stepped out, and a reconnect must not put them back in.
 const STEPPED_OUT = ["choose", "left", "replaced"];
+const SEATED = ["no-camera", "paused", "trouble"];
 
 // After this long, a page that opens or wakes does not turn the camera on by itself.
 const ASK_AGAIN_AFTER_MS = 10 * 60 * 1000;
@@ -19,30 +22,42 @@ const title = document.title;
 const memory = new Memory(course.code);
 const socket = io("/learner", { transports: ["websocket"], auth: { code: course.code } });
 const camera = new Camera(byId("preview"), () => troubled("unplugged"));
-const sender = new Sender(socket, camera, (answer) => {
-  if (answer.ticket) memory.update({ ticket: answer.ticket, checkedWith: camera.deviceId });
-  if (answer.interval) memory.update({ sharedAt: Date.now() });
-  screens.showAnswer(answer);
+const floating = new FloatingWindow(byId("float"), { width: 380, height: 300 }, (doc) => {
+  listenToButtons(doc);
+  screens.mirrorIn(doc);
+  voice.attach(doc);
 });
+const voice = new Voice(ask, floating);
+const sender = new Sender(socket, camera, () => voice.onBreak, takeAnswer);
+
+function takeAnswer(answer) {
+  if (answer.ticket) memory.update({ ticket: answer.ticket, checkedWith: camera.deviceId });
+  if (answer.interval || answer.status === "break") memory.update({ sharedAt: Date.now() });
+  screens.showAnswer(answer);
+}
+
 if (location.hash) {
   memory.takeOver(location.hash.slice(1));
   history.replaceState(null, "", course.address);
 }
+let cameras = false; // whether the running lecture offers them
 let step = 0; // counts the learner's moves, so that a slow answer to an earlier one is ignored
 
 /** Without a choice, this resumes the one that was made earlier in this lecture, if any. */
-async function join(chosen = {}) {
+async function join(wanted = {}) {
   const mine = ++step;
   const { ticket, identity, choice, present } = memory.read();
+  const chosen = cameras ? wanted : { choice: "none" }; // then there is nothing to choose
   if (!chosen.choice && !present) return choose();
   // The token that names them is sent only to share by name.
   const naming = (chosen.choice ?? choice) === "name" ? { identity, name: chosen.name } : {};
   const answer = await ask("join", { ticket, choice: chosen.choice, ...naming });
   if (mine !== step || !answer) return;
-  // The region has changed since this page was loaded.
-  if (answer.code === "no_camera" && byId("again")) return location.reload();
+  if (answer.code === "not_live") return rest("waiting");
+  if (answer.code === "no_camera") return; // just turned off, and `lecture` is on its way to say so
   if (answer.status === "refused") return choose(answer.code === "choose" ? "" : answer.message);
 
+  voice.seat(answer);
   memory.update({ ticket: answer.ticket, choice: answer.choice, present: true });
   if (chosen.choice) memory.update({ paused: false });
   if (answer.identity) memory.update({ identity: answer.identity });
@@ -73,6 +88,7 @@ function rest(screen) {
   step++;
   sender.stop();
   camera.close();
+  if (!SEATED.includes(screen)) voice.unseat();
   screens.show(screen);
 }
 
@@ -120,6 +136,7 @@ const actions = {
   retake,
   withoutCamera: () => join({ choice: "none" }),
   change() {
+    if (!cameras) return join();
     stepOut();
     choose();
   },
@@ -129,15 +146,19 @@ const actions = {
   },
 };
 
-for (const button of document.querySelectorAll("[data-action]")) {
-  button.addEventListener("click", actions[button.dataset.action]);
+function listenToButtons(doc) {
+  for (const button of doc.querySelectorAll("[data-action]")) {
+    button.addEventListener("click", actions[button.dataset.action]);
+  }
 }
+
+listenToButtons(document);
 byId("choices").addEventListener("change", screens.askForName);
 byId("choices").addEventListener("submit", (event) => {
   event.preventDefault();
   join(Object.fromEntries(new FormData(event.target)));
 });
-byId("same-again")?.addEventListener("click", () => {
+byId("same-again").addEventListener("click", () => {
   const { choice, name } = memory.read();
   join({ choice, name });
 });
@@ -153,7 +174,9 @@ byId("phone").addEventListener("toggle", async ({ target }) => {
   if (answer?.image) target.querySelector("img").src = answer.image;
 });
 
-socket.on("lecture", ({ state }) => {
+socket.on("lecture", ({ state, cameras: areOffered }) => {
+  cameras = areOffered;
+  screens.showCameras(cameras);
   document.title = state === "live" && document.hidden ? `Live now · ${title}` : title;
   if (state !== "live") {
     if (screens.screen !== "ended") rest(state);
@@ -161,6 +184,9 @@ socket.on("lecture", ({ state }) => {
     join({ choice: "name", name: course.joinAs });
     course.joinAs = "";
     history.replaceState(null, "", course.address);
+  } else if (!cameras && !["left", "replaced"].includes(screens.screen)) {
+    rest(screens.screen === "no-camera" ? "no-camera" : "connecting"); // the light goes off at once
+    join();
   } else if (!STEPPED_OUT.includes(screens.screen)) {
     const { choice, paused, sharedAt = 0 } = memory.read();
     const wouldFilm = choice !== "none" && !paused;
@@ -169,8 +195,9 @@ socket.on("lecture", ({ state }) => {
   }
 });
 document.addEventListener("visibilitychange", () => {
-  document.title = title;
+  if (document.title.startsWith("Live now")) document.title = title;
 });
+socket.on("prompt", (prompt) => voice.prompt(prompt));
 socket.on("replaced", () => rest("replaced"));
 socket.on("connect", () => screens.showConnection(""));
 socket.on("disconnect", () => {

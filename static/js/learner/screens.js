@@ -1,17 +1,35 @@
 // The learner's page as they see it. An element shows on the screens that its data-screen lists.
 
 import { byId, setText } from "../dom.js";
-import { showFigures } from "../lecture/figures.js";
+import { showStates } from "../lecture/figures.js";
 import * as words from "./words.js";
 
 export let screen = "connecting";
+let floating;
+
+/** The floating window's elements follow the page's screen and status from here on. */
+export function mirrorIn(doc) {
+  floating = doc;
+  showScreen(doc);
+  setText(byId("working", doc), byId("working").textContent);
+}
+
+function showScreen(doc) {
+  for (const element of doc.querySelectorAll("[data-screen]")) {
+    element.hidden = !element.dataset.screen.split(" ").includes(screen);
+  }
+}
+
+export function showCameras(areOffered) {
+  byId("change").hidden = !areOffered;
+  byId("without-cameras").hidden = areOffered;
+}
 
 export function show(next) {
   if (next === screen) return;
   screen = next;
-  for (const element of document.querySelectorAll("[data-screen]")) {
-    element.hidden = !element.dataset.screen.split(" ").includes(next);
-  }
+  showScreen(document);
+  if (floating) showScreen(floating);
   [...document.querySelectorAll("h2")].find((heading) => heading.offsetParent)?.focus();
 }
 
@@ -21,10 +39,8 @@ export function showChoices(last, refusal = "") {
   form.elements.name.value = last.name ?? "";
   askForName();
   setText(byId("refusal"), refusal);
-  if (byId("again")) {
-    byId("again").hidden = !last.choice;
-    setText(byId("again").querySelector("bdi"), words.describeChoice(last) ?? "");
-  }
+  byId("again").hidden = !last.choice;
+  setText(byId("again").querySelector("bdi"), words.describeChoice(last) ?? "");
   show("choose");
 }
 
@@ -60,7 +76,8 @@ export function showDevices(devices, current) {
 }
 
 export function showAnswer(answer) {
-  showFigures(answer.figures ?? null);
+  setText(byId("score"), answer.figures?.[0] ?? "–");
+  showStates(answer.figures);
   if (answer.status === "checking") {
     byId("check-progress").value = answer.progress;
     tell("Hold on…");
@@ -82,4 +99,5 @@ export function showConnection(text) {
 function tell(status, aside = "") {
   setText(byId("working"), status);
   setText(byId("aside"), aside);
+  if (floating) setText(byId("working", floating), status);
 }

@@ -8,12 +8,14 @@ const NO_PICTURE_RETRY_MS = 300;
 export class Sender {
   #socket;
   #camera;
+  #isResting;
   #onAnswer;
   #run = 0;
 
-  constructor(socket, camera, onAnswer) {
+  constructor(socket, camera, isResting, onAnswer) {
     this.#socket = socket;
     this.#camera = camera;
+    this.#isResting = isResting;
     this.#onAnswer = onAnswer;
   }
 
@@ -22,8 +24,9 @@ export class Sender {
     let intervalMs = 1000;
     while (run === this.#run) {
       const sentAt = performance.now();
-      const jpeg = this.#camera.frame();
-      const answer = jpeg ? await this.#send(jpeg) : { status: "no_picture" };
+      const isResting = this.#isResting();
+      const jpeg = !isResting && this.#camera.frame();
+      const answer = jpeg ? await this.#send(jpeg) : { status: isResting ? "break" : "no_picture" };
       if (run !== this.#run) return;
       this.#onAnswer(answer ?? { status: "no_answer" });
       if (answer?.interval) intervalMs = 1000 * answer.interval;

@@ -30,8 +30,17 @@ export const ONLY_UNKNOWN = "Until then you count as unknown, which lowers no sc
 export const NOT_SENDING = {
   no_picture:
     "Waiting for a picture. A phone stops its camera while this page is in the background.",
+  break: "No picture is sent during the break.",
   no_answer: "The server is not answering. Trying again…",
 };
+export const QUESTION = "How closely were you following just now?";
+export const ANONYMOUS = "These are anonymous: your instructor sees only counts.";
+export const SENT =
+  "Sent, without your name. It fades in two minutes; press again to take it back.";
+export const TAKEN_BACK = "Taken back.";
+export const THANKS = "Thank you. Your answer is pooled with the others, without your name.";
+export const NOT_SENT = "That was not sent, because the connection is lost. Try again in a moment.";
+export const ON_BREAK = "The class is on a break.";
 export const RETAKE =
   "You have been turned one way for a while. If you now watch the class there, retake the camera check.";
 export const OFFLINE = "The connection was lost. Reconnecting…";

@@ -1,8 +1,7 @@
 import { byId, setText } from "../dom.js";
 
 /** `figures` is the score and then the four states as percentages, or null when unknown. */
-export function showFigures(figures) {
-  setText(byId("score"), figures?.[0] ?? "–");
+export function showStates(figures) {
   byId("states")
     .querySelectorAll("dd")
     .forEach((state, place) => {

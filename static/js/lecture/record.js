@@ -1,8 +1,11 @@
 import { byId } from "../dom.js";
-import { showFigures } from "./figures.js";
+import { showStates } from "./figures.js";
+import { History } from "./history.js";
 import { Timeline } from "./timeline.js";
 
 const record = JSON.parse(byId("record").textContent);
+const history = new History();
 
-showFigures(record.figures);
-new Timeline(byId("timeline"), record.threshold).add(record, record.length);
+history.add(record, record.length);
+if (byId("states")) showStates(record.figures);
+new Timeline(byId("timeline"), history, record.threshold).draw();

@@ -1,0 +1,46 @@
+from flask_wtf import FlaskForm
+from wtforms import BooleanField, IntegerField, SelectField, StringField
+from wtforms.validators import DataRequired, InputRequired, Length, NumberRange
+
+from readroom.courses.operations import CourseSettings
+from readroom.scoring.alerts import Sensitivity
+from readroom.text import one_line
+
+LONGEST_TITLE = 120
+
+
+class NewCourseForm(FlaskForm):  # type: ignore[misc]
+    title = StringField(
+        "Course title", [DataRequired(), Length(max=LONGEST_TITLE)], filters=[one_line]
+    )
+
+
+class CourseForm(NewCourseForm):
+    cameras = BooleanField(
+        "Offer camera analysis",
+        description="Without it, the lecture runs on what learners say. Turning it off takes "
+        "effect at once; the other settings apply from the next lecture.",
+    )
+    threshold = IntegerField(
+        "Alert when the class stays below",
+        [InputRequired(), NumberRange(min=5, max=80)],
+        description="A class that faces the screen scores about 85. For check-ins, 25 is a mean "
+        "answer of 2, and 50 one of 3.",
+    )
+    sensitivity = SelectField(
+        "Sensitivity to drops and confusion",
+        choices=[
+            (Sensitivity.LOW, "Low: only large changes"),
+            (Sensitivity.NORMAL, "Normal"),
+            (Sensitivity.HIGH, "High: small changes too, and some false alarms"),
+        ],
+    )
+    check_in_minutes = SelectField(
+        "Check in at random times",
+        coerce=int,
+        choices=[(0, "No, only when I ask")]
+        + [(minutes, f"About every {minutes} minutes") for minutes in (5, 10, 15, 20, 30)],
+    )
+
+    def as_settings(self) -> CourseSettings:
+        return CourseSettings(**{f.name: f.data for f in self if f.name != "csrf_token"})

@@ -1,0 +1,46 @@
+"""Summing a lecture up: at its end, and again whenever its breaks are edited."""
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session, undefer
+
+from readroom.db.tables import Attendance, LearnerBucket, Lecture
+from readroom.lectures import record
+from readroom.lectures.taught import Taught, read_taught
+from readroom.scoring.buckets import BUCKET_S
+from readroom.scoring.summary import in_breaks
+
+PACKED = ("start", *record.FIGURES)
+
+
+def sum_up(session: Session, lecture_id: int) -> None:
+    _pack(session, lecture_id)
+    taught = read_taught(session, session.get_one(Lecture, lecture_id))
+    lecture = taught.lecture
+    lecture.most_present = taught.summary.most_present
+    lecture.mean_score, lecture.mean_answer = taught.mean_score, taught.mean_answer
+    own = select(Attendance).filter_by(lecture_id=lecture_id).options(undefer(Attendance.timeline))
+    for attendance in session.scalars(own):
+        scores = unpack(attendance.timeline, taught)[:, 1]
+        known = scores[np.isfinite(scores)]
+        attendance.present_s, attendance.read_s = len(scores) * BUCKET_S, len(known) * BUCKET_S
+        attendance.mean_score = float(known.mean()) if len(known) else None
+
+
+def unpack(timeline: bytes, taught: Taught) -> NDArray[np.float32]:
+    """A learner's rows outside the breaks, with columns as in `PACKED`."""
+    rows = np.frombuffer(timeline, "<f4").reshape(-1, len(PACKED))
+    return rows[~in_breaks(rows[:, 0], taught.stretches)]
+
+
+def _pack(session: Session, lecture_id: int) -> None:
+    """Each named learner's rows become one array."""
+    keys = select(LearnerBucket.learner_key).filter_by(lecture_id=lecture_id).distinct()
+    columns = [getattr(LearnerBucket, name) for name in PACKED]
+    for key in session.scalars(keys).all():
+        own = {"lecture_id": lecture_id, "learner_key": key}
+        query = select(*columns).filter_by(**own).order_by(LearnerBucket.start)
+        timeline = np.array(list(map(tuple, session.connection().execute(query))), "<f4")
+        session.add(Attendance(**own, present_s=0, read_s=0, timeline=timeline.tobytes()))
+    session.execute(delete(LearnerBucket).filter_by(lecture_id=lecture_id))

@@ -1,0 +1,1 @@
+"""Reviewing a lecture or a course."""

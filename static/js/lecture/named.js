@@ -1,0 +1,20 @@
+// The live table of those who share by name.
+
+import { byId, fromTemplate, setText } from "../dom.js";
+
+export function showNamed(named) {
+  const table = byId("named");
+  const body = table.tBodies[0];
+  table.hidden = !named.length;
+  byId("nobody-named").hidden = !table.hidden;
+  const rows = [...body.rows];
+  for (const spare of rows.slice(named.length)) spare.remove();
+  named.forEach(([name, simulated, figures], place) => {
+    const row = rows[place] ?? body.appendChild(fromTemplate("named-row"));
+    const [learner, score, ...states] = row.cells;
+    setText(learner.firstElementChild, name);
+    learner.lastElementChild.hidden = !simulated;
+    setText(score, figures?.[0] ?? "unknown");
+    for (const [i, cell] of states.entries()) setText(cell, figures ? `${figures[i + 1]}%` : "–");
+  });
+}
