@@ -23,7 +23,7 @@ def test_a_learner_is_asked_pauses_reloads_leaves_and_comes_back_next_week(open_
     )
     page = opened(context, lecture)
     expect(heading(page, "What would you like to share")).to_be_visible()
-    assert page.locator("input:checked").count() == 0
+    assert page.locator("[type=radio]:checked").count() == 0
     assert not camera_is_on(page)
     assert_usable(page)
 

@@ -83,7 +83,7 @@ def test_a_lecture_from_the_first_start_to_its_stored_timeline(faces, new_server
     instructor.on("dialog", lambda dialog: dialog.accept())
     button(instructor, "End lecture").click()
     expect(heading(learner, "has ended")).to_be_visible()
-    expect(instructor.locator("#alerts li")).to_contain_text("It recovered")
+    expect(instructor.locator("#alerts li")).to_contain_text("The class recovered")
     expect(instructor.locator("#timeline")).to_have_attribute("aria-label", timeline)
     stored = instructor.locator("#record").text_content()
     server.stop()
