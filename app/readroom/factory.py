@@ -8,12 +8,12 @@ from flask.typing import ResponseReturnValue
 from flask_talisman import Talisman
 from flask_wtf import CSRFProtect
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
 from readroom import paths
-from readroom.accounts import access
+from readroom.accounts import access, uploads
 from readroom.accounts import operations as accounts
 from readroom.accounts import views as accounts_views
 from readroom.admin import views as admin_views
@@ -29,6 +29,7 @@ from readroom.live.tokens import Tokens
 from readroom.live.transport import open_sockets
 from readroom.live.workers import Workers
 from readroom.region import WHY_NO_CAMERA
+from readroom.reports import edit_views, export_views
 from readroom.reports import views as reports_views
 from readroom.settings import Settings
 from readroom.site import Site, site
@@ -96,6 +97,7 @@ def _protect(app: Flask, settings: Settings) -> None:
         strict_transport_security_include_subdomains=False,
         session_cookie_secure=settings.base_url.startswith("https:"),
     )
+    uploads.allow_uploads(app)
     CSRFProtect(app)
     access.guard(app)
 
@@ -103,6 +105,8 @@ def _protect(app: Flask, settings: Settings) -> None:
 def _add_pages(app: Flask) -> None:
     app.url_map.converters["id"] = partial(IntegerConverter, max=LARGEST_ID)  # type: ignore[assignment]
     for views in (
+        export_views,
+        edit_views,
         accounts_views,
         courses_views,
         lectures_views,
@@ -133,5 +137,9 @@ def _error_page(error: HTTPException) -> ResponseReturnValue:
         error.description = (
             "This form has expired, or your browser refused readroom's cookie. "
             f"Open {site.link_base()} and try again."
+        )
+    if isinstance(error, RequestEntityTooLarge) and (most_mb := uploads.upload_limit_mb()):
+        error.description = (
+            f"The file is over {most_mb} MB, the most that readroom reads. Nothing was changed."
         )
     return render_template("error.html", error=error), error.code or 500

@@ -14,6 +14,8 @@ def one_line(text: str | None) -> str:
 
 def clock(seconds: float) -> str:
     """Lecture time, as in 12:40 or 1:02:05."""
+    if seconds <= -1:
+        return f"-{clock(-seconds)}"
     minutes, second = divmod(int(seconds), 60)
     hour, minute = divmod(minutes, 60)
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

@@ -28,3 +28,20 @@ for (const fold of document.querySelectorAll("details[data-remember]")) {
   fold.open = !localStorage.getItem(key);
   fold.addEventListener("toggle", () => localStorage.setItem(key, fold.open ? "" : "yes"));
 }
+
+// So that the server can group by day and month as the viewer does. Learners get no such cookie.
+if ("signedIn" in document.body.dataset) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
+  document.cookie = `readroom-zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+}
+
+// A file that is picked or dropped is sent at once, unless the server would refuse its size.
+for (const input of document.querySelectorAll("input[data-most-mb]")) {
+  input.addEventListener("change", () => {
+    const { mostMb } = input.dataset;
+    const isTooLarge = input.files[0]?.size > mostMb * 2 ** 20;
+    input.setCustomValidity(isTooLarge ? `This file is over ${mostMb} MB.` : "");
+    if (input.files.length) input.form.requestSubmit();
+  });
+}

@@ -32,6 +32,7 @@ def sweep(person, rules, lecture, but):
     ids = {"course_id": lecture.course.path.rpartition("/")[2], "lecture_id": str(lecture.id)}
     for rule in (rule for rule in rules if rule.endpoint not in but):
         path = re.sub(r"<id:(\w+)>", lambda match: ids[match[1]], rule.rule)
+        path = re.sub(r"<any\((\w+).*?>", r"\1", path)
         if "GET" in rule.methods:
             yield person.get(path)
         if "POST" in rule.methods:

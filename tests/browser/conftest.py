@@ -1,4 +1,6 @@
+import re
 import shutil
+import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -6,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from readroom.simulate import camera
+from tests.support.server import READROOM
 
 CAMERA_FPS = 30  # at which Chromium plays a file of JPEGs
 
@@ -51,3 +54,12 @@ def open_browser(tmp_path):
         yield launch
     assert {urlsplit(url).hostname for url in urls} == {"127.0.0.1"}
     assert errors == []
+
+
+@pytest.fixture
+def demo_url():
+    with subprocess.Popen(
+        [*READROOM, "demo", "--no-browser", "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as demo:
+        yield re.search(r"http://[\d.:]+", demo.stdout.readline())[0]
+        demo.terminate()

@@ -1,20 +1,8 @@
 import re
-import subprocess
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import assert_usable, button, heading, is_working
-from tests.support.server import READROOM
-
-
-@pytest.fixture
-def demo_url():
-    with subprocess.Popen(
-        [*READROOM, "demo", "--no-browser", "--port", "0"], stdout=subprocess.PIPE, text=True
-    ) as demo:
-        yield re.search(r"http://[\d.:]+", demo.stdout.readline())[0]
-        demo.terminate()
 
 
 def test_the_demo_shows_a_marked_class_your_own_row_an_alert_and_every_page(open_browser, demo_url):
@@ -41,7 +29,7 @@ def test_the_demo_shows_a_marked_class_your_own_row_an_alert_and_every_page(open
 
     page.on("dialog", lambda dialog: dialog.accept())
     button(page, "End lecture").click()
-    expect(heading(page, "Mean score")).to_be_visible()
+    expect(heading(page, "Moments")).to_be_visible()
     for path in (
         "/lectures/1",
         "/lectures/1/markers",

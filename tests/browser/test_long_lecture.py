@@ -4,13 +4,12 @@ import json
 
 from playwright.sync_api import expect
 
-from readroom.db.database import Database
 from readroom.lectures.operations import find_lecture
 from readroom.live.dashboard import this_second
 from readroom.live.room import Room
 from readroom.scoring.check_ins import Asked
-from readroom.settings import Settings
 from readroom.simulate.classmates import SimulatedClass
+from tests.support.history import database_of
 from tests.support.pages import button, signed_in
 
 HOUR_S = 3600
@@ -31,10 +30,8 @@ FEED = """async (messages) => {
 
 
 def hours_of_messages(server, lecture):
-    db = Database(Settings(data_dir=server.data_dir))
-    room, classmates = Room(db, db.read(find_lecture, lecture.id)), SimulatedClass(24)
-    room.recorder.write_soon = lambda: None  # the server owns this lecture's rows
-    db.close()
+    with database_of(server) as db:
+        room, classmates = Room(db, db.read(find_lecture, lecture.id)), SimulatedClass(24)
     for hour in range(3):
         messages = []
         for at in range(hour * HOUR_S, (hour + 1) * HOUR_S):

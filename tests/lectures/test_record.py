@@ -64,7 +64,7 @@ def test_the_demos_class_dips_alerts_and_recovers_in_its_first_minute(db, stored
     assert 18 < alert.since < alert.raised_at < alert.recovered_at < 60
     timeline = db.read(record.read_timeline, stored_lecture.id)
     assert [point.start for point in timeline] == list(range(0, 60, 5))
-    assert timeline == room.history()["points"]
+    assert timeline == [point[:-1] for point in room.history()["points"]]
 
 
 def test_a_new_owner_carries_on_and_stores_nothing_twice(db, stored_lecture):

@@ -82,12 +82,14 @@ class Person:
     def get(self, path, **options):
         return self.http.get(self.url + path, **options)
 
-    def post(self, path, form_at=None, **fields):
+    def post(self, path, form_at=None, files=None, **fields):
         token = re.search(
             r'name="csrf_token"[^>]* value="([^"]+)"', self.get(form_at or path).text
         )[1]
         headers = {"Referer": self.url + path}
-        return self.http.post(self.url + path, {"csrf_token": token} | fields, headers=headers)
+        return self.http.post(
+            self.url + path, {"csrf_token": token} | fields, headers=headers, files=files
+        )
 
     def accept(self, link, **fields):
         page = self.post(link, name="Pat", email=self.email, password=PASSWORD, **fields)
@@ -107,7 +109,7 @@ class Course:
     def change(self, **changes):
         """A checkbox is cleared with None."""
         usual = {"title": "Statistics", "threshold": 50, "sensitivity": "normal", "cameras": "y"}
-        fields = usual | {"check_in_minutes": 0} | changes
+        fields = usual | {"check_in_minutes": 0, "time_zone": "UTC"} | changes
         return self.instructor.post(f"{self.path}/settings", **fields)
 
     def start(self, title=""):
@@ -133,6 +135,10 @@ class Lecture:
 
     def end(self):
         return self.instructor.post(f"{self.path}/end", "/")
+
+    def upload(self, data):
+        files = {"transcript": ("talk.vtt", data)}
+        return self.instructor.post(f"{self.path}/transcript", "/", files)
 
     def record(self):
         page = self.instructor.get(self.path).text

@@ -1,1 +1,1 @@
-"""What an admin sees: people, and recent lectures across courses."""
+"""What an admin sees: people, and lectures across courses."""

@@ -3,10 +3,11 @@ from flask.typing import ResponseReturnValue
 
 from readroom.accounts import operations as accounts
 from readroom.accounts.access import me
-from readroom.admin import operations
+from readroom.admin import lecture_views
 from readroom.site import site
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+blueprint.register_blueprint(lecture_views.blueprint)
 
 
 @blueprint.before_request
@@ -17,11 +18,7 @@ def require_admin() -> None:
 
 @blueprint.get("")
 def index() -> ResponseReturnValue:
-    return render_template(
-        "admin/index.html",
-        users=site.db.read(accounts.list_users),
-        lectures=site.db.read(operations.recent_lectures),
-    )
+    return render_template("admin/index.html", users=site.db.read(accounts.list_users))
 
 
 @blueprint.post("/invitations")

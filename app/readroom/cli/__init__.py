@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from readroom.cli import analyze, bench, model, serve, training
+from readroom.cli import analyze, bench, model, reports, serve, training
 from readroom.errors import ReadroomError
 from readroom.terminal import stderr
 
@@ -17,6 +17,8 @@ app = typer.Typer(
 app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(analyze.analyze)
+app.command()(reports.export)
+app.add_typer(reports.transcript, name="transcript")
 app.command()(training.train)
 app.add_typer(training.data, name="data")
 app.add_typer(model.model, name="model")

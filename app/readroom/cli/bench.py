@@ -53,3 +53,11 @@ def alerts(
         report(figures, as_json)
     else:
         stdout.print(as_table(figures))
+
+
+@bench.command()
+def reports(as_json: AsJson = False) -> None:
+    """Start a server on a large simulated history, and time its reports and exports."""
+    from readroom.bench.reports import bench_reports
+
+    report(bench_reports(), as_json)

@@ -1,7 +1,8 @@
 """What several commands share: options, and how results and missing extras are reported."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,7 @@ from readroom.errors import ReadroomError
 from readroom.terminal import stdout
 
 if TYPE_CHECKING:
+    from readroom.db.database import Database
     from readroom.vision.reader import Reader
 
 ModelName = Annotated[str | None, typer.Option(help="The model that gives the states.")]
@@ -45,6 +47,22 @@ def open_reader(model: str | None) -> "Reader":
 
     settings = load_settings()
     return Reader(load_model(), load_model(model or settings.model, settings.models_dir))
+
+
+@contextmanager
+def open_database() -> Iterator["Database"]:
+    """The installation's own. A command that only reads must not quietly make an empty one."""
+    from readroom.db.database import Database
+    from readroom.settings import load_settings
+
+    settings = load_settings()
+    if not settings.database_url and not (settings.data_dir / "readroom.db").exists():
+        raise ReadroomError(
+            f"{settings.data_dir} has no database. Set READROOM_DATA_DIR as for `serve`."
+        )
+    with closing(Database(settings)) as db:
+        db.migrate()
+        yield db
 
 
 def require_train_extra(*modules: str) -> None:

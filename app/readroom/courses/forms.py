@@ -3,6 +3,7 @@ from wtforms import BooleanField, IntegerField, SelectField, StringField
 from wtforms.validators import DataRequired, InputRequired, Length, NumberRange
 
 from readroom.courses.operations import CourseSettings
+from readroom.courses.zones import zone_names
 from readroom.scoring.alerts import Sensitivity
 from readroom.text import one_line
 
@@ -40,6 +41,11 @@ class CourseForm(NewCourseForm):
         coerce=int,
         choices=[(0, "No, only when I ask")]
         + [(minutes, f"About every {minutes} minutes") for minutes in (5, 10, 15, 20, 30)],
+    )
+    time_zone = SelectField(
+        "Time zone",
+        choices=lambda: [(name, name) for name in zone_names()],
+        description="For weekdays, times of day and exports.",
     )
 
     def as_settings(self) -> CourseSettings:

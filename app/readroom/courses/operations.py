@@ -35,11 +35,16 @@ class CourseSettings:
     sensitivity: Sensitivity
     cameras: bool
     check_in_minutes: int
+    time_zone: str
 
 
 def change_course(session: Session, course_id: int, settings: CourseSettings) -> None:
     session.execute(update(Course).filter_by(id=course_id).values(asdict(settings)))
     announce(session, CourseChanged(course_id))
+
+
+def set_time_zone(session: Session, course_id: int, name: str) -> None:
+    session.execute(update(Course).filter_by(id=course_id).values(time_zone=name))
 
 
 def find_own_course(session: Session, course_id: int, instructor_id: int) -> Course | None:
@@ -62,7 +67,5 @@ def list_courses(session: Session, instructor_id: int) -> list[tuple[Course, int
 
 
 def list_lectures(session: Session, course_id: int) -> list[Lecture]:
-    newest_first = Lecture.started_at.desc()
-    return list(
-        session.scalars(select(Lecture).filter_by(course_id=course_id).order_by(newest_first))
-    )
+    query = select(Lecture).filter_by(course_id=course_id).order_by(Lecture.started_at)
+    return list(session.scalars(query))

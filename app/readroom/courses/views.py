@@ -5,6 +5,7 @@ from readroom.accounts.access import me
 from readroom.courses import operations
 from readroom.courses.forms import CourseForm, NewCourseForm
 from readroom.courses.links import JoinLink
+from readroom.courses.zones import zone_of
 from readroom.db.tables import Course
 from readroom.site import site
 
@@ -34,6 +35,7 @@ def index() -> ResponseReturnValue:
 @blueprint.route("/courses/<id:course_id>/settings", methods=["GET", "POST"])
 def settings(course_id: int) -> ResponseReturnValue:
     course = own_course(course_id)
+    course.time_zone = str(zone_of(course))
     form = CourseForm(obj=course)
     if form.validate_on_submit():
         site.db.write(operations.change_course, course.id, form.as_settings())

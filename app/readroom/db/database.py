@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from readroom import paths
 from readroom.errors import ReadroomError
 from readroom.settings import Settings
+from readroom.threads import on_a_thread
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -50,18 +51,13 @@ class Database:
         """One transaction. Only the caller waits for the disk; every other greenlet runs on."""
         news: list[Any] = []
 
-        def transact() -> Result | Exception:
-            try:
-                with Session(self._writing, expire_on_commit=False, info={NEWS: news}) as session:
-                    result = operation(session, *args, **kwargs)
-                    session.commit()
-            except Exception as error:  # raised in the pool, gevent would print it as a crash
-                return error
+        def transact() -> Result:
+            with Session(self._writing, expire_on_commit=False, info={NEWS: news}) as session:
+                result = operation(session, *args, **kwargs)
+                session.commit()
             return result
 
-        outcome = self._writer.apply(transact)
-        if isinstance(outcome, Exception):
-            raise outcome
+        outcome = on_a_thread(self._writer, transact)
         for item in news:
             self._publish(item)
         return outcome

@@ -1,8 +1,8 @@
 """All that is stored. Instants are Unix time; times in a lecture are seconds from its start."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, text, true
+from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, false, text, true
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 Id = Annotated[int, mapped_column(primary_key=True)]
@@ -75,6 +75,7 @@ class Course(Teaching, Table):
     title: Mapped[str]
     code: Mapped[str] = mapped_column(unique=True)
     simulated: Mapped[bool]
+    time_zone: Mapped[str | None]
     instructor: Mapped[User] = relationship(lazy="joined")
 
 
@@ -94,6 +95,9 @@ class Lecture(Teaching, Table):
     title: Mapped[str]
     started_at: Mapped[float]
     ended_at: Mapped[float | None]
+    is_trial: Mapped[bool] = mapped_column(server_default=false())
+    recording: Mapped[str | None]
+    offset_s: Mapped[Count]  # the lecture time at which the transcript and the recording begin
     # What it ran with.
     model: Mapped[str]
     coefficients: Mapped[dict[str, float]] = mapped_column(JSON)
@@ -101,6 +105,9 @@ class Lecture(Teaching, Table):
     mean_score: Mapped[float | None]
     mean_answer: Mapped[float | None]
     most_present: Mapped[int | None]
+    present_s: Mapped[Count]  # summed over learners
+    read_s: Mapped[Count]
+    digest: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
     agreement: Mapped[dict[str, int] | None] = mapped_column(JSON(none_as_null=True))  # `Sums`
     course: Mapped[Course] = relationship(lazy="joined")
 
@@ -162,6 +169,13 @@ class StoredCheckIn(Table):
     present: Mapped[int]
     answers: Mapped[int]
     counts: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
+
+
+class Transcript(Table):
+    __tablename__ = "transcripts"
+    lecture_id: Mapped[int] = mapped_column(_owner("lectures"), primary_key=True)
+    # Start, end, speaker and text. The speaker is the instructor, or null.
+    cues: Mapped[list[Any]] = mapped_column(JSON)
 
 
 class Learner(Table):

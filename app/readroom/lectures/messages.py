@@ -20,7 +20,7 @@ def chart_data(
 ) -> Message:
     """The first three add to what a page has. Markers, if given, replace its own."""
     data: Message = {
-        "points": points,
+        "points": [(*point, point.margin and round(point.margin, 1)) for point in points],
         "alerts": list(map(asdict, alerts)),
         "check_ins": list(map(check_in_data, check_ins)),
     }

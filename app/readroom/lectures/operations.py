@@ -1,7 +1,7 @@
 import time
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from readroom.bus import LectureEnded, LectureStarted, announce
@@ -15,8 +15,17 @@ def start_lecture(
     """A course runs one lecture at a time, so a second click finds the first one's lecture."""
     if running := session.scalar(select(Lecture).filter_by(course_id=course.id, ended_at=None)):
         return running
+    lecture = new_lecture(session, course, title, model_version)
+    lecture.cameras = course.cameras and allows_cameras
+    session.add(lecture)
+    session.flush()
+    announce(session, LectureStarted(lecture.id))
+    return lecture
+
+
+def new_lecture(session: Session, course: Course, title: str, model_version: str) -> Lecture:
     so_far = session.scalars(select(func.count()).where(Lecture.course_id == course.id)).one()
-    lecture = Lecture(
+    return Lecture(
         course_id=course.id,
         title=title or f"Lecture {so_far + 1}",
         started_at=time.time(),
@@ -24,13 +33,21 @@ def start_lecture(
         coefficients=asdict(Coefficients()),
         threshold=course.threshold,
         sensitivity=course.sensitivity,
-        cameras=course.cameras and allows_cameras,
+        cameras=course.cameras,
         check_in_minutes=course.check_in_minutes,
     )
-    session.add(lecture)
-    session.flush()
-    announce(session, LectureStarted(lecture.id))
-    return lecture
+
+
+@dataclass(frozen=True)
+class LectureDetails:
+    title: str
+    is_trial: bool
+    recording: str | None
+    offset_s: int
+
+
+def change_lecture(session: Session, lecture_id: int, details: LectureDetails) -> None:
+    session.execute(update(Lecture).filter_by(id=lecture_id).values(asdict(details)))
 
 
 def end_lecture(session: Session, lecture_id: int, length_s: int | None = None) -> None:

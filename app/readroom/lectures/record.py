@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from sqlalchemy import func, insert, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
 
 from readroom.db.tables import (
     Attendance,
@@ -73,7 +73,7 @@ def store(
 def read_timeline(session: Session, lecture_id: int) -> list[Point]:
     columns = [getattr(ClassBucket, name) for name in Point._fields]
     query = select(*columns).filter_by(lecture_id=lecture_id).order_by(ClassBucket.start)
-    return list(map(Point._make, session.execute(query)))
+    return list(map(Point._make, session.connection().execute(query)))
 
 
 def read_alerts(session: Session, lecture_id: int) -> list[Alert]:
@@ -98,7 +98,8 @@ def read_markers(session: Session, lecture_id: int) -> dict[int, Marker]:
 
 def read_attendances(session: Session, lecture_id: int) -> list[Attendance]:
     """By name, never by score."""
-    attendances = session.scalars(select(Attendance).filter_by(lecture_id=lecture_id))
+    query = select(Attendance).filter_by(lecture_id=lecture_id)
+    attendances = session.scalars(query.options(undefer(Attendance.timeline)))
     return sorted(attendances, key=lambda attendance: attendance.learner.name.casefold())
 
 

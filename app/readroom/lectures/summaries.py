@@ -1,17 +1,22 @@
 """Summing a lecture up: at its end, and again whenever its breaks are edited."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter
 from sqlalchemy import delete, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session
 
 from readroom.db.tables import Attendance, LearnerBucket, Lecture
 from readroom.lectures import record
 from readroom.lectures.taught import Taught, read_taught
 from readroom.scoring.buckets import BUCKET_S
-from readroom.scoring.summary import in_breaks
+from readroom.scoring.digest import Digest
+from readroom.scoring.summary import in_stretches
 
 PACKED = ("start", *record.FIGURES)
+DIGEST = TypeAdapter(Digest)
 
 
 def sum_up(session: Session, lecture_id: int) -> None:
@@ -20,18 +25,27 @@ def sum_up(session: Session, lecture_id: int) -> None:
     lecture = taught.lecture
     lecture.most_present = taught.summary.most_present
     lecture.mean_score, lecture.mean_answer = taught.mean_score, taught.mean_answer
-    own = select(Attendance).filter_by(lecture_id=lecture_id).options(undefer(Attendance.timeline))
-    for attendance in session.scalars(own):
+    counted = ~in_stretches([point.start for point in taught.timeline], taught.stretches)
+    lecture.present_s = BUCKET_S * sum(
+        point.present for point in compress(taught.timeline, counted)
+    )
+    lecture.read_s = BUCKET_S * sum(point.read for point in taught.timeline)
+    lecture.digest = DIGEST.dump_python(taught.digest, mode="json")
+    for attendance in record.read_attendances(session, lecture_id):
         scores = unpack(attendance.timeline, taught)[:, 1]
         known = scores[np.isfinite(scores)]
         attendance.present_s, attendance.read_s = len(scores) * BUCKET_S, len(known) * BUCKET_S
         attendance.mean_score = float(known.mean()) if len(known) else None
 
 
+def digest_of(lecture: Lecture) -> Digest:
+    return DIGEST.validate_python(lecture.digest)
+
+
 def unpack(timeline: bytes, taught: Taught) -> NDArray[np.float32]:
     """A learner's rows outside the breaks, with columns as in `PACKED`."""
     rows = np.frombuffer(timeline, "<f4").reshape(-1, len(PACKED))
-    return rows[~in_breaks(rows[:, 0], taught.stretches)]
+    return rows[~in_stretches(rows[:, 0], taught.stretches)]
 
 
 def _pack(session: Session, lecture_id: int) -> None:

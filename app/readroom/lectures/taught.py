@@ -1,5 +1,6 @@
 """A lecture as it counts: its record without its breaks. Every page and export starts here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +11,11 @@ from readroom.lectures import record
 from readroom.scoring.alerts import Alert
 from readroom.scoring.buckets import BUCKET_S
 from readroom.scoring.check_ins import CheckIn, mean_answer
+from readroom.scoring.digest import Digest, digest
 from readroom.scoring.index import Coefficients
 from readroom.scoring.markers import Marker, Stretch, stretch_at, stretches
+from readroom.scoring.moments import Moment, find_moments
+from readroom.scoring.sections import Section, sections
 from readroom.scoring.summary import Point, Summary, summarise, without_breaks
 
 
@@ -46,6 +50,38 @@ class Taught:
     @property
     def mean_answer(self) -> float | None:
         return mean_answer(self.check_ins)
+
+    @property
+    def read_span_s(self) -> int:
+        return BUCKET_S * sum(point.score is not None for point in self.timeline)
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        return find_moments(self.timeline, self.stretches, self.alerts)
+
+    @cached_property
+    def topics(self) -> list[Section]:
+        return self._sections(lambda part: part.topic)
+
+    @cached_property
+    def activities(self) -> list[Section]:
+        return self._sections(lambda part: part.activity)
+
+    @property
+    def digest(self) -> Digest:
+        return digest(
+            self.timeline,
+            self.stretches,
+            self.check_ins,
+            self.activities,
+            self.moments,
+            self.length,
+        )
+
+    def _sections(self, name_of: Callable[[Stretch], str | None]) -> list[Section]:
+        return sections(
+            name_of, self.stretches, self.timeline, self.check_ins, self.length, self.coefficients
+        )
 
 
 def read_taught(session: Session, lecture: Lecture) -> Taught:

@@ -4,7 +4,9 @@ from flask.typing import ResponseReturnValue
 
 from readroom.accounts.access import me
 from readroom.courses.forms import LONGEST_TITLE
+from readroom.courses.operations import set_time_zone
 from readroom.courses.views import own_course
+from readroom.courses.zones import viewers_zone
 from readroom.db.tables import Lecture
 from readroom.errors import ReadroomError
 from readroom.lectures import markers, operations, record, wording
@@ -32,6 +34,8 @@ def start(course_id: int) -> ResponseReturnValue:
     course = own_course(course_id)
     if len(title := one_line(request.form.get("title"))) > LONGEST_TITLE:
         abort(400, f"A lecture's title may have {LONGEST_TITLE} characters at most.")
+    if not course.time_zone and (zone := viewers_zone()):
+        site.db.write(set_time_zone, course.id, zone)
     lecture = site.db.write(
         operations.start_lecture, course, title, site.model_version, site.allows_cameras()
     )

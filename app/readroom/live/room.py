@@ -29,6 +29,7 @@ class Prompt(NamedTuple):
 
     on_break: bool = False
     check_in: int | None = None
+    topic: str | None = None  # for the timeline that their browser keeps
 
 
 class Room:
@@ -93,12 +94,15 @@ class Room:
         return chart_data(points, fold.alerts.all.values(), fold.check_ins, fold.markers)
 
     def prompt(self) -> Prompt:
-        return Prompt(self.stretch.is_break, self.fold.asking.at if self.fold.asking else None)
+        asking = self.fold.asking
+        return Prompt(self.stretch.is_break, asking.at if asking else None, self.stretch.topic)
 
     def for_learner(self, seat: str) -> Message:
         """What a page that has just joined, or joined again, must catch up on."""
         asking = self.fold.asking
         return self.prompt()._asdict() | {
+            "started_at": self.lecture.started_at,
+            "at": round(self.clock(), 1),
             "answered": bool(asking and seat in asking.answers),
             "signals": self.fold.signals.seconds_left(seat, self.clock()),
         }
@@ -121,7 +125,6 @@ class Room:
         fold = self.fold
         revisions = fold.take_revisions()
         self.recorder.revisions += revisions
-        self.recorder.write_soon()
 
         points = without_breaks(self._timeline[self._told_points :], fold.stretches)
         is_marked = fold.markers is not self._told_markers

@@ -107,6 +107,8 @@ class Rooms:
                     listener(room, added)
             except Exception:  # one bad second must not stop the lecture
                 log.exception("Lecture %d missed a second", room.lecture.id)
+            finally:
+                room.recorder.write_soon()
 
     def _ended(self, news: LectureEnded) -> None:
         if room := self.of_lecture(news.lecture_id):

@@ -47,7 +47,7 @@ class Sensitivity(StrEnum):
 # `readroom bench alerts` measures what the first two cost and catch.
 _LIMITS = {
     Sensitivity.LOW: Limits(15, 4.6, 0.35, 0.25, 1.0),
-    Sensitivity.NORMAL: Limits(10, 3.8, 0.25, 0.15, 0.75),
+    Sensitivity.NORMAL: Limits(10, 3.65, 0.25, 0.15, 0.75),
     Sensitivity.HIGH: Limits(7, 3.0, 0.15, 0.08, 0.5),
 }
 

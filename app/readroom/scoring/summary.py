@@ -1,12 +1,15 @@
 """A lecture's timeline, and the few figures that sum it up."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean, median_low
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtrit
 
 from readroom.scoring.buckets import BUCKET_S
 from readroom.scoring.markers import Stretch
@@ -31,16 +34,32 @@ class Point(NamedTuple):
     faster: int = 0
     got_it: int = 0
 
+    @property
+    def margin(self) -> float | None:
+        """The reach of the score's 95% interval, taking those read as a sample of the class."""
+        if self.spread is None or self.read < 2:
+            return None
+        return _student(self.read - 1) * self.spread / math.sqrt(self.read)
 
-def in_breaks(starts: ArrayLike, parts: Sequence[Stretch]) -> NDArray[np.bool_]:
-    """Whether the middle of each bucket is in a break."""
+
+@cache
+def _student(freedom: int) -> float:
+    return float(stdtrit(freedom, 0.975))
+
+
+def in_stretches(
+    starts: ArrayLike,
+    parts: Sequence[Stretch],
+    is_one: Callable[[Stretch], bool] = lambda part: part.is_break,
+) -> NDArray[np.bool_]:
+    """Whether the middle of each bucket is in such a stretch; by default, in a break."""
     places = np.searchsorted([part.start for part in parts], np.add(starts, BUCKET_S / 2), "right")
-    return np.array([part.is_break for part in parts])[places - 1]
+    return np.array([is_one(part) for part in parts])[places - 1]
 
 
 def without_breaks(timeline: Sequence[Point], parts: Sequence[Stretch]) -> list[Point]:
     """A bucket in a break keeps nothing but who was present."""
-    paused = in_breaks([point.start for point in timeline], parts)
+    paused = in_stretches([point.start for point in timeline], parts)
     return [
         Point(point.start, 0, point.present, turnover=point.turnover) if is_paused else point
         for point, is_paused in zip(timeline, paused.tolist(), strict=True)

@@ -3,6 +3,7 @@
 import os
 import secrets
 
+import gevent
 from flask import Blueprint, Flask, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -21,6 +22,7 @@ from readroom.scoring.check_ins import Asked
 from readroom.scoring.markers import Mark, Marker
 from readroom.serving import served_app
 from readroom.simulate.classmates import SimulatedClass
+from readroom.simulate.term import play_term
 from readroom.site import Site, site
 
 CODE = "DEMX2345"
@@ -42,7 +44,10 @@ def demo_app() -> Flask:
     app.jinja_env.globals["demo"] = True
     _seat_classmates(app.extensions["rooms"], size)
     own: Site = app.extensions["site"]
-    own.db.write(_set_up, own.model_version, hash_password(secrets.token_hex()), size > 0)
+    course = own.db.write(_set_up, own.model_version, hash_password(secrets.token_hex()), size > 0)
+    if course and course.simulated:
+        term = gevent.spawn(play_term, own.db, course, own.model_version)
+        app.extensions["closing"].callback(term.kill)
     return app
 
 
@@ -50,7 +55,7 @@ def demo_app() -> Flask:
 @public
 def look_as(role: str) -> ResponseReturnValue:
     _become(role)
-    return redirect(url_for("admin.index") if role == "admin" else _lecture_page())
+    return redirect(url_for("admin.lectures.index") if role == "admin" else _lecture_page())
 
 
 @blueprint.post("/join")
@@ -74,9 +79,9 @@ def without_cameras() -> ResponseReturnValue:
 
 
 def _let_in() -> ResponseReturnValue | None:
-    if request.blueprint not in ("courses", "lectures", "reports", "admin") or current_sign_in():
+    if request.blueprint in (None, "accounts", "live", "demo") or current_sign_in():
         return None
-    _become("admin" if request.blueprint == "admin" else "instructor")
+    _become("admin" if "admin" in request.blueprints else "instructor")
     return redirect(_lecture_page()) if request.path == "/" else None
 
 
@@ -88,9 +93,11 @@ def _lecture_page() -> str:
     return url_for("reports.lecture", lecture_id=FIRST_ID)
 
 
-def _set_up(session: Session, model_version: str, password_hash: str, simulated: bool) -> None:
+def _set_up(
+    session: Session, model_version: str, password_hash: str, simulated: bool
+) -> Course | None:
     if accounts.has_users(session):  # gunicorn has started the worker again
-        return
+        return None
 
     def user(role: str) -> User:
         new = accounts.NewUser(f"Demo {role}", f"{role}@demo.invalid", password_hash)
@@ -103,6 +110,7 @@ def _set_up(session: Session, model_version: str, password_hash: str, simulated:
     other = create_course(session, instructor.id, "Philosophy of mind", simulated)
     other.code, other.cameras, other.check_in_minutes = CODE_WITHOUT_CAMERAS, False, 5
     _start(session, course, "Sampling and bias", "Who gets asked", model_version)
+    return course
 
 
 def _start(session: Session, course: Course, title: str, topic: str, model_version: str) -> Lecture:
@@ -120,7 +128,9 @@ def _seat_classmates(rooms: Rooms, size: int) -> None:
         lecture = room.lecture
         if lecture.course.simulated:
             if lecture.id not in classes:
-                classes[lecture.id] = SimulatedClass(size, lecture.id, lecture.cameras)
+                classes[lecture.id] = SimulatedClass(
+                    size, lecture.id, lecture.cameras, lecture.course_id
+                )
             for entry in classes[lecture.id].second(room.clock(), room.prompt().check_in):
                 room.log.append(entry)
             if room.latest.at in CHECK_INS_AT_S:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from readroom.errors import ReadroomError
@@ -22,6 +23,7 @@ START_TIMEOUT_S = 120  # a first start has Python's bytecode to compile
 class DemoServer:
     url: str
     process: subprocess.Popen[bytes]
+    data_dir: Path
 
 
 @contextmanager
@@ -42,7 +44,7 @@ def demo_server(port: int, classmates: int) -> Iterator[DemoServer]:
         process = subprocess.Popen(command, env=environment)
         try:
             wait_until_healthy(process, port)
-            yield DemoServer(f"http://{HOST}:{port}", process)
+            yield DemoServer(f"http://{HOST}:{port}", process, Path(data_dir))
         finally:
             process.terminate()
             process.wait()

@@ -56,9 +56,11 @@ def wandering_class(
         ]
 
 
-def wander(shape: tuple[int, int], random: np.random.Generator) -> NDArray[np.float64]:
-    """A column a learner and a row a second, with a standard deviation of 1."""
-    kept = math.exp(-1 / WANDER_TIME_S)
+def wander(
+    shape: tuple[int, int], random: np.random.Generator, step_s: int = 1
+) -> NDArray[np.float64]:
+    """A column a learner and a row a step, with a standard deviation of 1."""
+    kept = math.exp(-step_s / WANDER_TIME_S)
     values = random.normal(size=shape)
     for at in range(1, len(values)):
         values[at] = kept * values[at - 1] + math.sqrt(1 - kept**2) * values[at]

@@ -4,7 +4,9 @@ import { io } from "../../vendor/socket.io-client/socket.io.esm.min.js";
 import { byId } from "../dom.js";
 import { FloatingWindow } from "../floating.js";
 import { Camera } from "./camera.js";
+import { Journal } from "./journal.js";
 import { Memory } from "./memory.js";
+import { showReview } from "./review.js";
 import * as screens from "./screens.js";
 import { Sender } from "./sender.js";
 import { Voice } from "./voice.js";
@@ -27,12 +29,14 @@ const floating = new FloatingWindow(byId("float"), { width: 380, height: 300 }, 
   screens.mirrorIn(doc);
   voice.attach(doc);
 });
-const voice = new Voice(ask, floating);
+const journal = new Journal(new Memory(`${course.code} timeline`));
+const voice = new Voice(ask, floating, journal);
 const sender = new Sender(socket, camera, () => voice.onBreak, takeAnswer);
 
 function takeAnswer(answer) {
   if (answer.ticket) memory.update({ ticket: answer.ticket, checkedWith: camera.deviceId });
   if (answer.interval || answer.status === "break") memory.update({ sharedAt: Date.now() });
+  if (answer.figures) journal.score(answer.figures[0]);
   screens.showAnswer(answer);
 }
 
@@ -57,6 +61,7 @@ async function join(wanted = {}) {
   if (answer.code === "no_camera") return; // just turned off, and `lecture` is on its way to say so
   if (answer.status === "refused") return choose(answer.code === "choose" ? "" : answer.message);
 
+  journal.open(answer);
   voice.seat(answer);
   memory.update({ ticket: answer.ticket, choice: answer.choice, present: true });
   if (chosen.choice) memory.update({ paused: false });
@@ -90,6 +95,7 @@ function rest(screen) {
   camera.close();
   if (!SEATED.includes(screen)) voice.unseat();
   screens.show(screen);
+  if (["ended", "waiting"].includes(screen)) showReview(journal.read());
 }
 
 async function troubled(trouble) {
@@ -139,6 +145,10 @@ const actions = {
     if (!cameras) return join();
     stepOut();
     choose();
+  },
+  forget() {
+    journal.forget();
+    showReview(journal.read());
   },
   leave() {
     stepOut();

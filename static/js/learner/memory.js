@@ -31,6 +31,13 @@ export class Memory {
     if (given.length) this.update({ ...Object.fromEntries(given), present: false });
   }
 
+  clear() {
+    this.#held = {};
+    try {
+      localStorage.removeItem(this.#key);
+    } catch {}
+  }
+
   update(changes) {
     this.#held = { ...this.read(), ...changes };
     try {

@@ -11,6 +11,7 @@ export class Voice {
   onBreak = false;
   #ask;
   #floating;
+  #journal;
   #notifier = new Notifier("learner");
   #title = document.title;
   #isSeated = false;
@@ -20,7 +21,8 @@ export class Voice {
   #answered = null; // the last check-in that was
   #said = words.ANONYMOUS;
 
-  constructor(ask, floating) {
+  constructor(ask, floating, journal) {
+    this.#journal = journal;
     this.#ask = ask;
     this.#floating = floating;
     this.attach(document);
@@ -52,7 +54,8 @@ export class Voice {
     this.#draw();
   }
 
-  prompt({ on_break, check_in }) {
+  prompt({ on_break, check_in, topic }) {
+    if (this.#isSeated) this.#journal.topic(topic);
     const isNew = check_in !== this.#checkIn;
     this.onBreak = on_break;
     this.#checkIn = check_in;
@@ -76,6 +79,7 @@ export class Voice {
     if (await this.#send("signal", { signal, on }, on ? words.SENT : words.TAKEN_BACK)) {
       this.#fadesAt[signal] = on ? Date.now() + FADE_MS : 0;
       this.#fadesAt[OPPOSITES[signal]] = 0;
+      if (signal === "lost") this.#journal.lost(on);
     }
     this.#draw();
   }
@@ -84,6 +88,7 @@ export class Voice {
     const check_in = this.#checkIn;
     if (await this.#send("answer", { check_in, answer }, words.THANKS)) {
       this.#answered = check_in;
+      this.#journal.answer(check_in, answer);
       byId("voice", doc).focus(); // not on a button, which a second Enter would press
     }
     this.#draw();

@@ -30,9 +30,9 @@ export class History {
       this.checkIns = [...byTime.values()];
     }
     for (const [start, read, present, score, ...rest] of points) {
-      const [spread, , lost] = rest.slice(4);
-      const states = rest.slice(0, 4);
-      this.#points.set(start, { start, read, present, score, states, spread, lost });
+      const states = rest.slice(0, 4).map((level) => (level == null ? null : (100 * level) / 3));
+      const [lost, margin] = [rest[6], rest[10]];
+      this.#points.set(start, { start, read, present, score, states, lost, margin });
     }
     if (points.length) this.rows = withGaps([...this.#points.values()]);
   }

@@ -2,7 +2,7 @@
 
 import uPlot from "../../vendor/uplot/uPlot.esm.js";
 import { drawAnswers, drawBackdrop } from "./annotations.js";
-import { axis, colour, follow, lonePoints, timeAxis } from "./chart.js";
+import { answerAxis, axis, colour, follow, lonePoints, timeAxis, timeLegend } from "./chart.js";
 import { clock } from "./figures.js";
 import { BUCKET_S } from "./history.js";
 
@@ -16,31 +16,22 @@ export class Timeline {
   #frame = 0;
   #plot;
 
-  constructor(element, history, threshold) {
+  /** With a `zoom`, as in a report, it is taller and has the score's band. */
+  constructor(element, history, threshold, zoom) {
     this.#element = element;
     this.#history = history;
     const options = {
       width: element.clientWidth,
-      height: HEIGHT_PX,
+      height: zoom ? 260 : HEIGHT_PX,
       cursor: { y: false, drag: { x: false } },
       legend: { markers: { show: false } },
       scales: {
         x: { time: false, range: () => [0, Math.max(history.length, SHORTEST_S)] },
         y: { range: [0, 100] },
       },
-      axes: [
-        timeAxis(),
-        axis({ size: 36, splits: [0, 25, 50, 75, 100] }),
-        axis({
-          side: 1,
-          scale: "y",
-          size: 24,
-          splits: [0, 25, 50, 75, 100],
-          values: () => [1, 2, 3, 4, 5],
-        }),
-      ],
+      axes: [timeAxis(), axis({ size: 40, splits: [0, 25, 50, 75, 100] }), answerAxis()],
       series: [
-        { label: "Time", value: (_, at) => (at == null ? "–" : clock(at)) },
+        timeLegend(),
         {
           label: "Score",
           stroke: colour("accent"),
@@ -55,13 +46,19 @@ export class Timeline {
           points: { show: false },
           value: (_plot, _share, _series, row) => history.rows[row]?.lost ?? "–",
         },
+        ...["low", "high"].map(() => ({ class: "unlisted", width: 0, points: { show: false } })),
       ],
+      bands: zoom ? [{ series: [4, 3], fill: colour("band") }] : [],
       hooks: {
         drawAxes: [(plot) => drawBackdrop(plot, history, threshold)],
         draw: [(plot) => drawAnswers(plot, history.checkIns)],
       },
     };
-    this.#plot = follow(new uPlot(options, [[], [], []], element), element);
+    this.#plot = follow(
+      new uPlot(zoom?.apply(options) ?? options, [[], [], [], [], []], element),
+      element,
+    );
+    zoom?.add(this.#plot);
   }
 
   /** With the next frame, so that a hidden tab draws nothing. */
@@ -80,6 +77,9 @@ export class Timeline {
       rows.map((row) => Math.min(row.start + BUCKET_S / 2, length)),
       rows.map((row) => row.score),
       rows.map((row) => (row.present ? (100 * row.lost) / row.present : null)),
+      ...[-1, 1].map((side) =>
+        rows.map(({ score, margin }) => (margin == null ? null : score + side * margin)),
+      ),
     ]);
   }
 }
