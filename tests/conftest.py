@@ -5,8 +5,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from readroom.datasets.choices import CropBy
+from readroom.datasets.daisee import list_daisee
+from readroom.datasets.preparing import prepare
 from readroom.vision.models import load_model
 from readroom.vision.reader import Reader
+from tests.support import daisee as simulated_daisee
 from tests.support.postgres import running_postgres
 from tests.support.server import Server
 
@@ -48,6 +52,17 @@ def faces():
 @pytest.fixture(scope="session")
 def reader():
     return Reader(load_model())
+
+
+@pytest.fixture(scope="session")
+def daisee(tmp_path_factory):
+    return simulated_daisee.build(tmp_path_factory.mktemp("daisee"))
+
+
+@pytest.fixture(scope="session")
+def prepared(daisee, tmp_path_factory):
+    prepare(list_daisee(daisee), out := tmp_path_factory.mktemp("prepared"), CropBy.FINDER)
+    return out
 
 
 @pytest.fixture(scope="session")

@@ -30,6 +30,7 @@ from readroom.live.transport import open_sockets
 from readroom.live.workers import Workers
 from readroom.region import WHY_NO_CAMERA
 from readroom.reports import views as reports_views
+from readroom.served_models import ServedModels
 from readroom.settings import Settings
 from readroom.site import Site, site
 from readroom.text import clock, counted
@@ -53,17 +54,17 @@ def create_app(settings: Settings) -> Flask:
     app.secret_key = settings.kept_secret_key()
     closing = app.extensions["closing"] = ExitStack()
 
-    reader = Reader(load_model(), load_model(settings.model, settings.models_dir))
+    reader = Reader(load_model())
     bus = Bus()
     db = Database(settings, bus.publish)
     closing.callback(db.close)
     db.migrate()
-    own = app.extensions["site"] = Site(settings, db, bus, reader.state_model_version)
+    own = app.extensions["site"] = Site(settings, db, bus, ServedModels(settings, db))
     _protect(app, settings)
     _add_pages(app)
 
     sockets = open_sockets(app, settings.public_url)
-    workers, rooms = Workers(reader), Rooms(own)
+    workers, rooms = Workers(reader, own.models.network), Rooms(own)
     closing.callback(workers.close)
     closing.callback(rooms.close)
     LearnerEvents(sockets.server, own, rooms, workers, Tokens(app.secret_key))

@@ -18,6 +18,7 @@ from readroom.settings import Settings, load_settings
 from readroom.site import Site
 from readroom.terminal import stderr, stdout
 from readroom.vision.models import load_model
+from readroom.vision.network import verified_network
 
 GUNICORN_BOOT_ERROR = 3  # the exit status at which it stops, instead of starting another worker
 HANDOVER_S = 3  # a server that is stopping has let go by then
@@ -50,7 +51,8 @@ def announced_app() -> Flask:
 
 def check_start(settings: Settings) -> None:
     """Meet the usual reasons for not starting here, where each can be told in one line."""
-    load_model(settings.model, settings.models_dir)
+    if settings.model:
+        verified_network(load_model(settings.model, settings.models_dir))
     with claim_data_dir(settings), closing(Database(settings)) as db:
         db.migrate()
 

@@ -25,7 +25,7 @@ class Settings(BaseSettings):
     public_url: str | None = None
     region: Region | None = None
     proxies: int = Field(default=0, ge=0)  # how many stand between the learners and this server
-    model: str = "readroom"  # gives the states; the shipped model always tracks
+    model: str | None = None  # gives the states, whichever model an admin has chosen
     # Where this machine reaches the server; `readroom serve` sets it.
     local_url: str = Field(
         default_factory=lambda: f"http://localhost:{os.environ.get('PORT', DEFAULT_PORT)}"

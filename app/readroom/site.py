@@ -11,6 +11,7 @@ from readroom.bus import Bus
 from readroom.db.database import Database
 from readroom.db.tables import SiteSetting
 from readroom.region import Region
+from readroom.served_models import ServedModels
 from readroom.settings import Settings
 
 
@@ -19,7 +20,12 @@ class Site:
     settings: Settings
     db: Database
     bus: Bus
-    model_version: str
+    models: ServedModels
+
+    @property
+    def model_version(self) -> str:
+        """For a lecture that starts now."""
+        return self.models.chosen()[0]
 
     def link_base(self) -> str:
         """For links that others will open. Without a public URL, the address this page came by."""

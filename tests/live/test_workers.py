@@ -19,7 +19,7 @@ STATIC = camera.encode(np.random.default_rng(0).integers(0, 255, (240, 320, 3), 
 
 @pytest.fixture
 def workers(reader):
-    workers = Workers(reader)
+    workers = Workers(reader, lambda _version: None)
     yield workers
     workers.close()
 

@@ -6,10 +6,14 @@ import pytest
 import torch
 
 from readroom.datasets.prepared import PICTURE_PX, Faces
+from readroom.errors import ReadroomError
 from readroom.simulate import camera
 from readroom.training import shufflenet, trainer
 from readroom.training.batches import Batches
+from readroom.training.checkpoints import load_weights
+from readroom.training.cue_task import CueTask
 from readroom.training.readroom_net import CROP_PX, CROP_SIDES, ReadroomNet
+from readroom.training.recipes import STARTER
 from readroom.vision.models import load_model
 from readroom.vision.network import Network
 from readroom.vision.reading import Box, Cues, Resting
@@ -56,29 +60,32 @@ def test_a_batchs_box_labels_agree_with_where_the_shipped_network_sees_the_face(
     assert set(batch.cues[is_face, 4].sign().tolist()) == {-1, 1}  # mirroring turns the yaw
 
 
-def test_an_interrupted_run_resumes_from_its_checkpoint(portrait, tmp_path, monkeypatch):
-    steps, real_rate = [], trainer._rate
+def learn_cues(faces, checkpoint, **options):
+    task = CueTask(faces, STARTER.changed(batch=8, **options))
+    trainer.train(task, checkpoint)
+    return task.network
 
-    def interrupt_once(step, recipe):
-        steps.append(step)
-        if steps == [1, 2, 3]:
-            raise KeyboardInterrupt
-        return real_rate(step, recipe)
 
-    monkeypatch.setattr(trainer, "CHECKPOINT_EVERY_S", 0)
-    monkeypatch.setattr(trainer, "_rate", interrupt_once)
-    recipe = trainer.Recipe(steps=4, batch=8, seed=0)
-    with pytest.raises(KeyboardInterrupt):
-        trainer.train(portrait, recipe, tmp_path / "checkpoint")
-    trainer.train(portrait, recipe, tmp_path / "checkpoint")
-    assert steps[3] == 3
+def test_an_interrupted_run_resumes_to_the_same_weights(portrait, tmp_path, interrupt_at):
+    whole = learn_cues(portrait, tmp_path / "whole", steps=4)
+    with interrupt_at(0.75):
+        learn_cues(portrait, tmp_path / "broken", steps=4)
+    resumed = learn_cues(portrait, tmp_path / "broken", steps=4)
+    torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), rtol=0, atol=0)
 
 
 def test_a_run_can_refine_an_earlier_runs_weights(portrait, tmp_path):
-    first = trainer.train(portrait, trainer.Recipe(2, 8, seed=0), tmp_path / "first")
-    refining = trainer.Recipe(2, 8, seed=1, start_from=str(tmp_path / "first"))
-    second = trainer.train(portrait, refining, tmp_path / "second")
+    first = learn_cues(portrait, tmp_path / "first", steps=2)
+    second = learn_cues(
+        portrait, tmp_path / "second", steps=2, seed=1, start_from=str(tmp_path / "first")
+    )
     assert 0 < (first.cue_head[1].weight - second.cue_head[1].weight).abs().max() < 1e-3
+
+
+def test_a_pickle_is_never_opened(portrait, tmp_path):
+    torch.save({"network": ReadroomNet().state_dict()}, tmp_path / "old")
+    with pytest.raises(ReadroomError, match="opens no pickles"):
+        learn_cues(portrait, tmp_path / "new", steps=1, start_from=str(tmp_path / "old"))
 
 
 def test_the_train_command_learns_and_exports_what_it_trained(portrait, tmp_path):
@@ -93,7 +100,7 @@ def test_the_train_command_learns_and_exports_what_it_trained(portrait, tmp_path
     model = load_model("trained", tmp_path / "models")
     assert b"readroom_net.py" not in model.onnx
     network = ReadroomNet().eval()
-    network.load_state_dict(torch.load(tmp_path / "trained.checkpoint")["network"])
+    load_weights(tmp_path / "trained.checkpoint", network)
     crop, rest = portrait.pictures[0, 50:146, 60:156].copy(), Resting(yaw=10)
     ((cues, _),) = Network(model).cues_and_states([(crop, Box(48, 48, CROP_PX / CROP_SIDES), rest)])
     expected, _ = network(torch.from_numpy(crop)[None, None], torch.tensor([rest]))

@@ -3,10 +3,12 @@ from flask.typing import ResponseReturnValue
 
 from readroom.accounts import operations as accounts
 from readroom.accounts.access import me
-from readroom.admin import operations
+from readroom.admin import index_views, model_views, operations
 from readroom.site import site
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+blueprint.register_blueprint(model_views.blueprint)
+blueprint.register_blueprint(index_views.blueprint)
 
 
 @blueprint.before_request

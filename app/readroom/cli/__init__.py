@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from readroom.cli import analyze, bench, model, serve, training
+from readroom.cli import analyze, bench, data, index, model, serve, training
 from readroom.errors import ReadroomError
 from readroom.terminal import stderr
 
@@ -18,8 +18,10 @@ app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(analyze.analyze)
 app.command()(training.train)
-app.add_typer(training.data, name="data")
+app.command()(training.compare)
+app.add_typer(data.data, name="data")
 app.add_typer(model.model, name="model")
+app.add_typer(index.index, name="index")
 app.add_typer(bench.bench, name="bench")
 
 

@@ -21,6 +21,15 @@ def frame(faces: FacesPath = None, as_json: AsJson = False) -> None:
 
 
 @bench.command()
+def data(faces: FacesPath = None, as_json: AsJson = False) -> None:
+    """Time preparing clips beside the papers' way, and loading them beside a training step."""
+    require_train_extra("torch", "torchvision", "timm")
+    from readroom.bench.data import bench_data
+
+    report(bench_data(faces), as_json)
+
+
+@bench.command()
 def live(
     learners: Annotated[int, typer.Option(min=1, max=9000)] = 300,
     seconds: Annotated[int, typer.Option(min=1, max=7200)] = 30,

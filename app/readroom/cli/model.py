@@ -2,16 +2,118 @@
 
 import json
 import math
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.table import Table
 
-from readroom.cli.options import AsJson, ModelName, open_reader
-from readroom.terminal import stdout
+from readroom.cli.options import (
+    AsJson,
+    DataFolder,
+    ModelName,
+    open_reader,
+    print_evaluation,
+    report,
+    require_train_extra,
+)
+from readroom.cli.training import LIBRARIES, ActivationSwitch, EngagementOnly, SeSwitch
+from readroom.errors import ReadroomError
+from readroom.terminal import stderr, stdout
+from readroom.training.recipes import RECIPES, Architecture
 
-model = typer.Typer(help="Inspect models.")
+model = typer.Typer(help="Inspect models, and choose the one that gives the states.")
+
+
+@model.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """The shipped models and your own."""
+    from readroom.served_models import model_in_use
+    from readroom.settings import load_settings
+    from readroom.vision.store import list_models
+
+    settings = load_settings()
+    try:
+        in_use = model_in_use(settings).manifest.version
+    except ReadroomError as error:  # the list is how one finds another
+        in_use = None
+        stderr.print(f"readroom: {error}")
+    notes = {}
+    for name, found in list_models(settings.models_dir).items():
+        if isinstance(found, ReadroomError):
+            notes[name] = f"refused: {found}"
+        else:
+            marks = ["in use"] * (found.version == in_use)
+            marks += ["starter labels"] * found.is_model_labelled
+            notes[name] = ", ".join([found.architecture, *marks])
+    report({"in_use": in_use, "models": notes} if as_json else notes, as_json)
+
+
+@model.command()
+def add(
+    folder: Annotated[
+        Path,
+        typer.Argument(exists=True, file_okay=False, help="With model.onnx and manifest.json."),
+    ],
+    name: Annotated[str | None, typer.Option(help="Instead of the one in its manifest.")] = None,
+) -> None:
+    """Check a model, and copy it into the data directory."""
+    from readroom.settings import load_settings
+    from readroom.vision.store import add_model
+
+    (settings := load_settings()).make_data_dir()
+    manifest = add_model(folder, settings.models_dir, name).manifest
+    stdout.print(f"Added {manifest.version}. Next: readroom model use {manifest.name}")
+
+
+@model.command()
+def use(name: str) -> None:
+    """Take the states from this model, in lectures that start from now on."""
+    from readroom.db.database import Database
+    from readroom.evaluation.report import NO_RESTING_NOTE
+    from readroom.served_models import use_model
+    from readroom.settings import load_settings
+
+    (settings := load_settings()).make_data_dir()
+    with closing(Database(settings)) as db:
+        db.migrate()
+        manifest = use_model(name, settings, db)
+    stdout.print(f"New lectures will use {manifest.version}. Running ones keep their model.")
+    if not manifest.knows_resting_pose:
+        stdout.print(NO_RESTING_NOTE)
+
+
+@model.command()
+def summary(
+    architecture: Architecture,
+    activation: ActivationSwitch = None,
+    se: SeSwitch = None,
+    engagement_only: EngagementOnly = None,
+    as_json: AsJson = False,
+) -> None:
+    """An architecture's parameters, and its multiply-accumulates for one crop."""
+    require_train_extra(*LIBRARIES)
+    from readroom.training import size
+
+    switches = {"activation": activation, "se": se, "engagement_only": engagement_only}
+    counts = size.summary(RECIPES[architecture].changed(**switches))
+    report(counts if as_json else {key: f"{n / 1e6:,.2f} M" for key, n in counts.items()}, as_json)
+
+
+@model.command()
+def evaluate(name: str, data: DataFolder, as_json: AsJson = False) -> None:
+    """Measure a model on prepared clips' test people, beside the majority baseline."""
+    from readroom.datasets.clips import Clips
+    from readroom.evaluation.evaluate import evaluate
+    from readroom.settings import load_settings
+    from readroom.vision.models import load_model
+
+    evaluation = evaluate(load_model(name, load_settings().models_dir), Clips(data))
+    if as_json:
+        print(evaluation.to_json().decode())
+    else:
+        print_evaluation(evaluation)
 
 
 @model.command()

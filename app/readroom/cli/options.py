@@ -13,10 +13,14 @@ from readroom.errors import ReadroomError
 from readroom.terminal import stdout
 
 if TYPE_CHECKING:
+    from readroom.evaluation.evaluate import Evaluation
     from readroom.vision.reader import Reader
 
 ModelName = Annotated[str | None, typer.Option(help="The model that gives the states.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+DataFolder = Annotated[
+    Path, typer.Option(exists=True, file_okay=False, help="The --out of `data prepare`.")
+]
 FacesPath = Annotated[
     Path | None,
     typer.Option(
@@ -37,6 +41,13 @@ def report(figures: Mapping[str, object], as_json: bool) -> None:
     stdout.print(table)
 
 
+def print_evaluation(evaluation: "Evaluation") -> None:
+    from readroom.evaluation.report import KEY, terminal_table, tested_on, warnings
+
+    stdout.print(terminal_table(evaluation), "", KEY, soft_wrap=False, sep="\n")
+    stdout.print(tested_on(evaluation), *warnings(evaluation), soft_wrap=False)
+
+
 def open_reader(model: str | None) -> "Reader":
     """With the states from `model`, or else from the one that the server would use."""
     from readroom.settings import load_settings
@@ -44,7 +55,11 @@ def open_reader(model: str | None) -> "Reader":
     from readroom.vision.reader import Reader
 
     settings = load_settings()
-    return Reader(load_model(), load_model(model or settings.model, settings.models_dir))
+    if model:
+        return Reader(load_model(), load_model(model, settings.models_dir))
+    from readroom.served_models import model_in_use
+
+    return Reader(load_model(), model_in_use(settings))
 
 
 def require_train_extra(*modules: str) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from readroom.bus import LectureEnded, LectureStarted, announce
 from readroom.db.tables import Course, Lecture, User
-from readroom.scoring.index import Coefficients
+from readroom.lectures.weights import adoption
 
 
 def start_lecture(
@@ -21,7 +21,7 @@ def start_lecture(
         title=title or f"Lecture {so_far + 1}",
         started_at=time.time(),
         model=model_version,
-        coefficients=asdict(Coefficients()),
+        coefficients=asdict(adoption(session).weights),
         threshold=course.threshold,
         sensitivity=course.sensitivity,
         cameras=course.cameras and allows_cameras,

@@ -75,7 +75,7 @@ class Seat:
             message = f"Frames are coming too fast; send one every {self._asked_interval:.1f} s."
             raise Refused("too_fast", message)
         track = self._track
-        outcome = self._workers.read(check_frame(jpeg), track)
+        outcome = self._workers.read(check_frame(jpeg), track, self.room.lecture.model)
         if isinstance(outcome, Refused):
             raise outcome
         if track is not self._track:  # they paused, left or chose again while it was being read

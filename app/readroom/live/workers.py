@@ -6,6 +6,7 @@ wins, so nothing here can hold more than two frames a learner.
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import cast
@@ -18,6 +19,7 @@ from gevent.threadpool import ThreadPool
 from readroom.errors import Refused
 from readroom.live.pace import Pace
 from readroom.vision.frames import decode_frame
+from readroom.vision.network import Network
 from readroom.vision.reader import Reader, Sighting
 from readroom.vision.reading import Reading, Unknown
 from readroom.vision.track import Track
@@ -36,13 +38,14 @@ class Job:
     jpeg: bytes
     track: Track
     at: float
+    state_network: Network | None
     done: "AsyncResult[Outcome]" = field(default_factory=AsyncResult)
 
 
 class Workers:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, network_of: Callable[[str], Network | None]) -> None:
         self.pace = Pace()
-        self._reader = reader
+        self._reader, self._network_of = reader, network_of
         self._waiting: dict[Track, Job] = {}
         self._busy: set[Track] = set()
         self._arrived = Event()
@@ -51,11 +54,12 @@ class Workers:
         self._follower, self._searcher = ThreadPool(1), ThreadPool(1)
         self._loops = [gevent.spawn(loop) for loop in (self._follow, self._search, self._set_pace)]
 
-    def read(self, jpeg: bytes, track: Track) -> Outcome:
-        """Wait for this frame's outcome. Only the calling greenlet waits."""
+    def read(self, jpeg: bytes, track: Track, model: str | None = None) -> Outcome:
+        """Wait for this frame's outcome, by that version of a model. Only this greenlet waits."""
+        network = self._network_of(model) if model else None
         if older := self._waiting.get(track):
             older.done.set(Refused("overtaken", "A newer frame took this one's place."))
-        job = self._waiting[track] = Job(jpeg, track, time.monotonic())
+        job = self._waiting[track] = Job(jpeg, track, time.monotonic(), network)
         self._arrived.set()
         return cast(Outcome, job.done.get())
 
@@ -126,7 +130,7 @@ class Workers:
 
 def _decode(job: Job) -> Sighting | Refused:
     try:
-        return Sighting(decode_frame(job.jpeg), job.track, job.at)
+        return Sighting(decode_frame(job.jpeg), job.track, job.at, job.state_network)
     except Refused as refusal:
         return refusal.with_traceback(None)
 

@@ -60,7 +60,7 @@ def record(
     else:
         still = framed(footage.read_still(source) if source else portrait(), size)
     phase = random.uniform(0, SWAY_PERIOD_S)
-    return [encode(with_noise(_swayed(still, phase + t), random)) for t in range(seconds)]
+    return [encode(with_noise(swayed(still, phase + t), random)) for t in range(seconds)]
 
 
 def framed(picture: MatLike, size: tuple[int, int] = FRAME_PX) -> MatLike:
@@ -83,7 +83,7 @@ def encode(bgr: MatLike) -> bytes:
     return bytes(simplejpeg.encode_jpeg(np.ascontiguousarray(bgr), JPEG_QUALITY, "BGR", "420"))
 
 
-def _swayed(picture: MatLike, at: float) -> MatLike:
+def swayed(picture: MatLike, at: float) -> MatLike:
     height, width = picture.shape[:2]
     angle = 2 * math.pi * at / SWAY_PERIOD_S
     move = cv2.getRotationMatrix2D((width / 2, height / 2), SWAY_DEGREES * math.sin(angle), 1)

@@ -7,13 +7,14 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
+import transformers
 from rich.progress import track
 from torch.nn.functional import normalize
-from transformers import AutoModel, AutoTokenizer
 
 from readroom.datasets.corpus import Photo
 from readroom.datasets.mesh import Floats
 from readroom.terminal import stderr
+from readroom.training.pretrained import load_torchvision
 from readroom.vision.footage import read_still
 
 SIGLIP = "google/siglip-base-patch16-224"
@@ -42,7 +43,8 @@ PROMPTS = {
 
 def rate_photos(photos: Sequence[Photo], boxes: Floats, cache: Path) -> dict[str, Floats]:
     """Each sign's raw score per photo. NaN without a box, and for Pointing'04's blank faces."""
-    model = AutoModel.from_pretrained(SIGLIP).eval()
+    load_torchvision()
+    model = transformers.AutoModel.from_pretrained(SIGLIP).eval()
     saved = cache / "siglip.npy"
     with torch.inference_mode():
         if not saved.exists():
@@ -56,7 +58,7 @@ def rate_photos(photos: Sequence[Photo], boxes: Floats, cache: Path) -> dict[str
 
 def _embed_prompts(model: Any, looks: Sequence[str]) -> Floats:
     texts = [f"a close-up photo of a person with {look}." for look in looks]
-    tokenizer = AutoTokenizer.from_pretrained(SIGLIP)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(SIGLIP)
     tokens = tokenizer(texts, padding="max_length", max_length=64, return_tensors="pt")
     return np.asarray(normalize(model.text_model(**tokens).pooler_output).mean(dim=0))
 

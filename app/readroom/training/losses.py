@@ -16,6 +16,7 @@ CUE_WEIGHTS = Cues(
 )  # fmt: skip
 STATE_WEIGHT = 1.0
 FOCUS = 1.0  # focal loss's gamma; the usual 2 leaves expected levels short of 0 and 3
+PAPERS_FOCUS = 2.0  # the paper gives none; this is focal loss's own default
 HUBER_UNITS = 0.25
 
 
@@ -24,7 +25,19 @@ def loss_terms(network: ReadroomNet, batch: Batch) -> dict[str, Tensor]:
     resting = draw_resting(batch.cues)
     raw_cues, level_logits = network.logits(batch.crops, torch.stack(list(resting.values()), dim=1))
 
-    known, target = batch.cues.isfinite(), batch.cues.nan_to_num()
+    terms = cue_losses(network, raw_cues, batch.cues)
+
+    # Where no teacher gave a cue, the rubric takes the network's word for it.
+    cues = torch.where(batch.cues.isfinite(), batch.cues, network.decode(raw_cues.detach()))
+    levels = rubric(_by_name(cues), resting)
+    is_face = batch.cues[:, 0].nan_to_num()
+    by_example = focal_loss(level_logits, levels).sum(dim=1)
+    terms["states"] = STATE_WEIGHT * (by_example * is_face).sum() / is_face.sum().clamp(min=1)
+    return terms
+
+
+def cue_losses(network: ReadroomNet, raw_cues: Tensor, labels: Tensor) -> dict[str, Tensor]:
+    known, target = labels.isfinite(), labels.nan_to_num()
     errors = torch.where(
         network.is_probability,
         functional.binary_cross_entropy_with_logits(raw_cues, target, reduction="none"),
@@ -33,28 +46,37 @@ def loss_terms(network: ReadroomNet, batch: Batch) -> dict[str, Tensor]:
         ),
     )
     means = (errors * known).sum(dim=0) / known.sum(dim=0).clamp(min=1)
-    terms = {
+    return {
         name: mean * weight
         for (name, weight), mean in zip(CUE_WEIGHTS._asdict().items(), means, strict=True)
     }
 
-    # Where no teacher gave a cue, the rubric takes the network's word for it.
-    cues = torch.where(known, target, network.decode(raw_cues.detach()))
-    levels = rubric(_by_name(cues), resting)
-    is_face = target[:, 0]
-    by_example = focal_loss(level_logits, levels).sum(dim=1)
-    terms["states"] = STATE_WEIGHT * (by_example * is_face).sum() / is_face.sum().clamp(min=1)
-    return terms
+
+def balancing_alphas(levels: Tensor) -> Tensor:
+    """A weight for each state and level, from (example, state) labels. Their mean weight is 1.
+
+    By the root of rarity: full inverse frequency would let DAiSEE's 34 clips of no engagement
+    weigh as much as its 2,617 of high engagement.
+    """
+    shares = functional.one_hot(levels, TOP_LEVEL + 1).float().mean(dim=0)
+    alphas = shares.clamp(min=1 / len(levels)).rsqrt()
+    return alphas / (alphas * shares).sum(dim=1, keepdim=True)
 
 
-def focal_loss(logits: Tensor, levels: Tensor) -> Tensor:
+def balanced_focal_loss(logits: Tensor, levels: Tensor, alphas: Tensor) -> Tensor:
+    """The paper's α·(1 − p)^γ·(−log p), for each (example, state)."""
+    alpha = alphas[torch.arange(len(alphas), device=levels.device), levels]
+    return alpha * focal_loss(logits, levels.float(), PAPERS_FOCUS)
+
+
+def focal_loss(logits: Tensor, levels: Tensor, focus: float = FOCUS) -> Tensor:
     """Focal loss, with a fractional level shared between the two whole levels around it."""
     whole = torch.arange(TOP_LEVEL + 1, device=levels.device)
     target = (1 - (levels[..., None] - whole).abs()).clamp(min=0)
     log_probability = logits.log_softmax(dim=-1)
     wrongness = (target - log_probability.exp()).abs().sum(dim=-1) / 2
     divergence = functional.kl_div(log_probability, target, reduction="none").sum(dim=-1)
-    return wrongness**FOCUS * divergence
+    return wrongness**focus * divergence
 
 
 def draw_resting(cues: Tensor) -> dict[str, Tensor]:

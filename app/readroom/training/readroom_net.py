@@ -1,5 +1,7 @@
 """The shipped architecture: one ShuffleNet trunk, a cue head, and a branch for each state."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
@@ -45,7 +47,7 @@ class ReadroomNet(nn.Module):
     def logits(self, crop: Tensor, resting: Tensor) -> tuple[Tensor, Tensor]:
         # Half precision is enough for the trunk, but would round an angle to half a degree.
         with torch.autocast("cuda", torch.bfloat16, enabled=crop.is_cuda):
-            features = self.trunk(_standardise(crop.float())).float()
+            features = self.trunk(standardise(crop.float())).float()
         raw_cues = self.cue_head(features)
         # Detached, so that the cues answer to their own labels alone.
         cues = self.decode(raw_cues.detach()) / self.units
@@ -53,6 +55,12 @@ class ReadroomNet(nn.Module):
         change = cues[:, self.resting_columns] - rest
         evidence = torch.cat([self.appearance(features), cues, rest, change], dim=1)
         return raw_cues, torch.stack([branch(evidence) for branch in self.branches], dim=1)
+
+    def level_logits(self, crop: Tensor, resting: Tensor) -> Tensor:
+        return self.logits(crop, resting)[1]
+
+    def last_layers(self) -> list[nn.Module]:
+        return [cast(nn.Sequential, branch)[-1] for branch in self.branches]
 
     def decode(self, raw_cues: Tensor) -> Tensor:
         return torch.where(self.is_probability, raw_cues.sigmoid(), raw_cues * self.units)
@@ -68,9 +76,9 @@ def _branch() -> nn.Sequential:
     )
 
 
-def _standardise(crop: Tensor) -> Tensor:
+def standardise(crop: Tensor) -> Tensor:
     """Scale by the face's own brightness and contrast, so that skin tone and light matter less."""
-    margin = CROP_PX // 4
+    margin = crop.shape[-1] // 4
     face = crop[:, :, margin:-margin, margin:-margin]
     mean = face.mean(dim=(2, 3), keepdim=True)
     contrast = (face - mean).abs().mean(dim=(2, 3), keepdim=True) + 2

@@ -1,79 +1,116 @@
-"""The training loop: seeded, on a GPU where there is one, and resumed from its checkpoint."""
+"""The one training loop: seeded, stopped early, and resumed from its checkpoint."""
 
-import math
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
+from typing import Protocol
 
 import torch
-from torch.optim import AdamW, Optimizer
+from torch.optim import Optimizer
 
-from readroom.datasets.prepared import Faces
 from readroom.errors import ReadroomError
 from readroom.terminal import stderr
-from readroom.training.batches import Batches
-from readroom.training.losses import loss_terms
-from readroom.training.muon import Muon
-from readroom.training.readroom_net import ReadroomNet
+from readroom.training.architectures import Net
+from readroom.training.checkpoints import Check, Checkpoint, Progress, load_weights
+from readroom.training.optimisers import make_optimisers, set_rate
+from readroom.training.recipes import Recipe
 
-PEAK_RATE_AT_1024 = 6e-3
-REFINING_RATE_SHARE = 0.2
-WARM_UP_SHARE = 0.03
-WEIGHT_DECAY = 0.08
-MIXING_WIDTH = 16
 CHECKPOINT_EVERY_S = 30
+PATIENCE_CHECKS = 5
+MOST_GRADIENT_NORM = 5
 
 Step = Callable[[], dict[str, torch.Tensor]]
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Task(Protocol):
+    """A network, and what it is to learn."""
+
+    recipe: Recipe
+    device: torch.device
+    fingerprint: str  # of the data
     steps: int
-    batch: int
-    seed: int
-    start_from: str | None = None  # an earlier run's checkpoint, whose weights this run refines
+    can_be_recorded: bool  # its batches are made on the GPU, so a step can be replayed there
+
+    @property
+    def network(self) -> Net: ...
+
+    def losses_from(self, step: int) -> Step:
+        """Each call gives the next batch's losses by name, starting after so many steps."""
+
+    def check(self, step: int) -> Check | None:
+        """How the network does on the validation people, if a check is due."""
 
 
-def train(faces: Faces, recipe: Recipe, checkpoint: Path) -> ReadroomNet:
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+def train(task: Task, path: Path) -> Progress:
+    """Leaves the task's network with its best weights."""
     torch.backends.cudnn.benchmark = True
     torch.set_float32_matmul_precision("high")
-    torch.manual_seed(recipe.seed)
-    network = ReadroomNet().to(device)
-    if recipe.start_from:
-        network.load_state_dict(torch.load(recipe.start_from, map_location="cpu")["network"])
-    optimisers = _optimisers(network, device)
-    done = _resume(checkpoint, recipe, network, optimisers)
-    torch.manual_seed(recipe.seed + done)
-    batches = Batches(faces, recipe.batch, device)
+    network, recipe = task.network, task.recipe
+    optimisers = make_optimisers(network, recipe, torch.zeros((), device=task.device))
+    checkpoint = Checkpoint(path, asdict(recipe) | {"data": task.fingerprint}, network, optimisers)
+    if path.exists():
+        progress = checkpoint.resume()
+        stderr.print(f"Resuming after step {progress.step}.")
+    else:
+        progress = Progress(torch.zeros(task.steps))
+        if recipe.start_from:
+            load_weights(Path(recipe.start_from), network)
+    progress.losses = progress.losses.to(task.device)
+    if not _is_over(progress, task):
+        _learn(task, checkpoint, progress)
+    if progress.best:
+        network.load_state_dict(progress.best)
+    network.eval()
+    return progress
 
-    is_fast = device.type == "cuda" and done < recipe.steps
-    next_batch = torch.compile(batches.next) if is_fast else batches.next
-    losses_of = torch.compile(loss_terms) if is_fast else loss_terms
 
+def learning_step(task: Task, optimisers: list[Optimizer], losses: Step) -> Step:
     def learn() -> dict[str, torch.Tensor]:
-        network.zero_grad()
-        terms = losses_of(network, next_batch())
+        task.network.zero_grad()
+        terms = losses()
         torch.stack(list(terms.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
+        torch.nn.utils.clip_grad_norm_(task.network.parameters(), MOST_GRADIENT_NORM)
         for optimiser in optimisers:
             optimiser.step()
         return {name: term.detach() for name, term in terms.items()}
 
-    step_once = _as_cuda_graph(learn) if is_fast else learn
-    rates = {group["lr"] for optimiser in optimisers for group in optimiser.param_groups}
+    return _as_cuda_graph(learn) if task.can_be_recorded else learn
+
+
+def _learn(task: Task, checkpoint: Checkpoint, progress: Progress) -> None:
+    step_once = learning_step(task, checkpoint.optimisers, task.losses_from(progress.step))
     saved_at = time.monotonic()
-    for step in range(done + 1, recipe.steps + 1):
-        for rate in rates:
-            rate.fill_(_rate(step, recipe))
+    while not _is_over(progress, task):
+        set_rate(checkpoint.optimisers, task.recipe, (progress.step + 1) / task.steps)
         terms = step_once()
-        if step == recipe.steps or time.monotonic() - saved_at > CHECKPOINT_EVERY_S:
-            _save(checkpoint, recipe, step, network, optimisers)
+        progress.losses[progress.step] = torch.stack(list(terms.values())).sum()
+        progress.step += 1
+        if check := task.check(progress.step):
+            _note(check, task, progress)
+        if _is_over(progress, task) or time.monotonic() - saved_at > CHECKPOINT_EVERY_S:
+            if not progress.losses.isfinite().all():
+                raise ReadroomError("The loss is no longer a number. Try a lower --rate.")
+            checkpoint.save(progress)
             losses = "  ".join(f"{name} {term:.3f}" for name, term in terms.items())
-            stderr.print(f"step {step}/{recipe.steps}  {losses}")
+            stderr.print(f"step {progress.step}/{task.steps}  {losses}")
             saved_at = time.monotonic()
-    return network.cpu().eval()
+
+
+def _note(check: Check, task: Task, progress: Progress) -> None:
+    progress.checks.append(check)
+    if progress.best_check is check:
+        progress.best = {name: t.clone() for name, t in task.network.state_dict().items()}
+    stderr.print(
+        f"step {check.step}/{task.steps}  validation loss {check.loss:.3f}, "
+        f"engagement right in {check.accuracy:.1%} of frames"
+    )
+
+
+def _is_over(progress: Progress, task: Task) -> bool:
+    best = progress.best_check
+    is_stale = best is not None and best not in progress.checks[-PATIENCE_CHECKS:]
+    return is_stale or progress.step == task.steps
 
 
 def _as_cuda_graph(step: Step) -> Step:
@@ -93,53 +130,3 @@ def _as_cuda_graph(step: Step) -> Step:
         return terms
 
     return replay
-
-
-def _optimisers(network: ReadroomNet, device: torch.device) -> list[Optimizer]:
-    """Muon for the weights that mix channels; Adam for filters, offsets and the output layers."""
-    mixing = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) >= MIXING_WIDTH]
-    others = [p for p in network.parameters() if all(p is not q for q in mixing)]
-    groups = [
-        {"params": [p for p in others if p.ndim > 1], "weight_decay": WEIGHT_DECAY},
-        {"params": [p for p in others if p.ndim == 1], "weight_decay": 0},
-    ]
-    rate = torch.zeros((), device=device)  # a tensor, so that a recorded step sees it change
-    adam = AdamW(groups, rate, (0.9, 0.98), fused=True, capturable=device.type == "cuda")
-    return [Muon(mixing, rate, WEIGHT_DECAY), adam]
-
-
-def _rate(step: int, recipe: Recipe) -> float:
-    progress = step / recipe.steps
-    peak = PEAK_RATE_AT_1024 * math.sqrt(recipe.batch / 1024)
-    peak *= REFINING_RATE_SHARE if recipe.start_from else 1
-    return peak * min(progress / WARM_UP_SHARE, (1 - progress) / (1 - WARM_UP_SHARE))
-
-
-def _save(
-    checkpoint: Path, recipe: Recipe, step: int, network: ReadroomNet, optimisers: list[Optimizer]
-) -> None:
-    state = {
-        "recipe": asdict(recipe),
-        "step": step,
-        "network": network.state_dict(),
-        "moments": [optimiser.state_dict()["state"] for optimiser in optimisers],
-    }
-    partial = checkpoint.with_suffix(".partial")
-    torch.save(state, partial)
-    partial.replace(checkpoint)
-
-
-def _resume(
-    checkpoint: Path, recipe: Recipe, network: ReadroomNet, optimisers: list[Optimizer]
-) -> int:
-    if not checkpoint.exists():
-        return 0
-    state = torch.load(checkpoint, map_location="cpu")
-    if state["recipe"] != asdict(recipe):
-        raise ReadroomError(
-            f"{checkpoint} is from a run with {state['recipe']}; repeat those options or delete it."
-        )
-    network.load_state_dict(state["network"])
-    for optimiser, moments in zip(optimisers, state["moments"], strict=True):
-        optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
-    return int(state["step"])

@@ -45,6 +45,11 @@ def is_still(path: str) -> bool:
     return Path(path).suffix.lower() in STILLS
 
 
+def pictures(path: str, fps: float) -> Iterator[tuple[float, MatLike]]:
+    """As `sample_video`, but of a still too."""
+    return iter([(0.0, read_still(path))]) if is_still(path) else sample_video(path, fps)
+
+
 def read_still(path: str) -> MatLike:
     """In BGR, turned upright if its camera noted a rotation."""
     # Not imread, which takes a file that was cut short and fills the rest with grey.

@@ -1,6 +1,7 @@
 """Haar cascades as a proposer of boxes: eager, because the network has the last word."""
 
 import math
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,6 +21,8 @@ SCALE_STEP = 1.15
 SAME_PLACE_SIDES = 0.25  # hits this close are one proposal; a face gives dozens
 SAME_SIZE_LOG = 0.35
 MOST_PROPOSALS = 6  # per cascade, best supported first
+
+_threads_own = threading.local()
 
 
 class Proposer:
@@ -48,6 +51,17 @@ class Proposer:
         """Frontal faces too small for `rounds`. It costs more than both of those."""
         fine, scale = fit(grey, *READ_PX)
         return _merge(_hits(self._frontal, self._contrast.apply(fine), most=2 * WINDOW_PX) * scale)
+
+
+def papers_box(bgr: MatLike) -> Box | None:
+    """The papers' finder: the default frontal cascade on the whole picture. The largest face."""
+    if not hasattr(_threads_own, "cascade"):
+        file = CASCADES / "haarcascade_frontalface_default.xml"
+        _threads_own.cascade = cv2.CascadeClassifier(str(file))
+    found = _threads_own.cascade.detectMultiScale(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), 1.1, 5)
+    corners = np.reshape(found, (-1, 4)).tolist()
+    boxes = sorted(Box(x + side / 2, y + side / 2, side) for x, y, side, _ in corners)
+    return max(boxes, key=lambda box: box.side, default=None)
 
 
 def _hits(

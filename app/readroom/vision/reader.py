@@ -14,7 +14,7 @@ from typing import NamedTuple
 from readroom.vision.frames import Frame
 from readroom.vision.haar import Proposer
 from readroom.vision.models import Model
-from readroom.vision.network import Network
+from readroom.vision.network import Face, Network, verified_network
 from readroom.vision.reading import Box, Cues, Reading, Region, States, Unknown
 from readroom.vision.track import Track
 
@@ -36,6 +36,7 @@ class Sighting:
     frame: Frame
     track: Track
     at: float  # seconds, on any steady clock
+    state_network: Network | None = None  # its lecture's, instead of the reader's own
 
 
 class Look(NamedTuple):
@@ -58,7 +59,7 @@ class Reader:
         """The tracking model gives the states too, unless another is named for that."""
         self._tracker = Network(tracking_model)
         is_other = state_model and state_model != tracking_model
-        self._state_network = Network(state_model) if state_model and is_other else None
+        self._state_network = verified_network(state_model) if state_model and is_other else None
         self.state_model_version = (state_model or tracking_model).manifest.version
         self._threads_own = threading.local()
 
@@ -175,19 +176,22 @@ class Reader:
     def _readings(self, held: list[tuple[Sighting, Look]]) -> list[Reading]:
         boxes = [Box(*(value * s.frame.scale for value in look.box)) for s, look in held]
         states = [look.states for _, look in held]
-        if (network := self._state_network) and held:
-            states = network.states(
-                [
-                    (s.frame.rgb(), box, s.track.resting.now)
-                    if network.manifest.crop.colour
-                    else (s.frame.grey, look.box, s.track.resting.now)
-                    for (s, look), box in zip(held, boxes, strict=True)
-                ]
-            )
+        networks = [s.state_network or self._state_network for s, _ in held]
+        for network in filter(None, set(networks)):
+            rows = [i for i, own in enumerate(networks) if own is network]
+            faces = [_face_for(network, held[i][0], held[i][1].box, boxes[i]) for i in rows]
+            for i, given in zip(rows, network.states(faces), strict=True):
+                states[i] = states[i]._replace(**given)
         for sighting, look in held:
             sighting.track.found(look.box, sighting.at)
             sighting.track.resting.observe(look.cues, sighting.at)
         return list(map(Reading, boxes, (look.cues for _, look in held), states))
+
+
+def _face_for(network: Network, sighting: Sighting, in_grey: Box, in_original: Box) -> Face:
+    if network.manifest.crop.colour:
+        return sighting.frame.rgb(), in_original, sighting.track.resting.now
+    return sighting.frame.grey, in_grey, sighting.track.resting.now
 
 
 def _corrected(box: Box, cues: Cues) -> Box:

@@ -1,0 +1,70 @@
+"""The admin's pages of the index: fitting weights, adopting them, and reviewing the thresholds."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from readroom.admin import thresholds
+from readroom.admin.uploads import allow_uploads, uploaded
+from readroom.errors import ReadroomError
+from readroom.lectures.weights import Adoption, adopt, adoption
+from readroom.scoring.fitting import fit_index
+from readroom.scoring.index import Coefficients
+from readroom.scoring.ratings import read_ratings
+from readroom.served_models import off_the_loop
+from readroom.site import site
+from readroom.table_files import MOST_MB
+from readroom.vision.reading import States
+
+LARGEST_WEIGHT = 1000
+
+blueprint = Blueprint("weights", __name__, url_prefix="/index")
+allow_uploads(blueprint, MOST_MB)
+
+
+@blueprint.app_template_global()
+def index_adoption() -> Adoption:
+    return site.db.read(adoption)
+
+
+@blueprint.route("", methods=["GET", "POST"])
+def show() -> ResponseReturnValue:
+    fit = None
+    if request.method == "POST":
+        try:
+            file = uploaded("ratings", "a table of ratings")
+            fit = off_the_loop(lambda: fit_index(read_ratings(file.stream, file.filename or "")))
+        except ReadroomError as error:
+            flash(str(error))
+    return render_template(
+        "admin/weights.html", fit=fit, papers=Coefficients(), asdict=asdict, most_mb=MOST_MB
+    )
+
+
+@blueprint.post("/adopt")
+def adopt_weights() -> ResponseReturnValue:
+    weights = [request.form.get(state, float("nan"), float) for state in States._fields]
+    if not (all(abs(weight) <= LARGEST_WEIGHT for weight in weights) and any(weights)):
+        abort(400, "These are not four weights. Fit the ratings again.")
+    site.db.write(adopt, Coefficients(*weights))
+    flash("New lectures will use these weights. Running and past ones keep theirs.")
+    return redirect(url_for(".review" if index_adoption().needs_review else ".show"))
+
+
+@blueprint.route("/thresholds", methods=["GET", "POST"])
+def review() -> ResponseReturnValue:
+    courses = site.db.read(thresholds.all_courses)
+    if request.method == "POST":
+        # A course that was made after the page was loaded is not in the form.
+        typed = {
+            c.id: request.form.get(f"course-{c.id}", 0, int)
+            for c in courses
+            if f"course-{c.id}" in request.form
+        }
+        if all(thresholds.LOWEST <= value <= thresholds.HIGHEST for value in typed.values()):
+            site.db.write(thresholds.save_review, typed)
+            flash("Saved. The thresholds apply from each course's next lecture.")
+            return redirect(url_for(".show"))
+        flash(f"A threshold is a whole number from {thresholds.LOWEST} to {thresholds.HIGHEST}.")
+    return render_template("admin/thresholds.html", courses=courses, thresholds=thresholds)

@@ -1,0 +1,78 @@
+"""A plain table of clips or pictures, with their labels and whose they are."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from readroom.datasets.listing import SPLITS, Entry, Listing, Skip, Why, levels_in
+from readroom.errors import ReadroomError
+from readroom.table_files import Columns, Row, read_table_file
+from readroom.vision.reading import States
+
+COLUMNS = Columns(
+    required=("file", "person", "engagement"),
+    optional=("split", *States._fields),
+    other_names={
+        **dict.fromkeys(("clip", "video", "image", "path", "filename"), "file"),
+        **dict.fromkeys(("subject", "participant", "person id"), "person"),
+    },
+)
+SPLIT_NAMES = {split: split for split in SPLITS} | {
+    "training": "train",
+    "val": "validation",
+    "valid": "validation",
+    "dev": "validation",
+    "testing": "test",
+}
+HELD_OUT_SHARE = 0.15  # of the people, for validation and again for the test
+
+
+def list_table(table: Path) -> Listing:
+    rows = read_table_file(table, COLUMNS)
+    states = tuple(state for state in States._fields if any(row[state] for row in rows))
+    if "engagement" not in states:
+        raise ReadroomError(f"{table} has no engagement label in any row.")
+    entries, skipped, labelled = [], [], []
+    for row in rows:
+        for column in ("file", "person"):
+            if not row[column]:
+                raise row.error(column, "filled in")
+        file = table.parent / row["file"].replace("\\", "/")
+        if (levels := levels_in(row, states)) is None:
+            skipped.append(Skip(row["file"], Why.NO_LABEL))
+        elif not file.is_file():
+            skipped.append(Skip(row["file"], Why.NO_FILE))
+        else:
+            labelled.append((row, file.resolve(), levels))
+    if not labelled:
+        raise ReadroomError(
+            f"No labelled file of {table} was found, such as {rows[0]['file']!r}. "
+            "Paths count from the table's folder."
+        )
+    splits = _splits([row for row, *_ in labelled])
+    for (row, file, levels), split in zip(labelled, splits, strict=True):
+        entries.append(Entry(row["file"], file, _person(row), split, levels))
+    return Listing(f"The clips and labels of {table.name}", states, entries, skipped)
+
+
+def _person(row: Row) -> str:
+    """So that "Ana" and "ana" cannot end up on both sides of a split."""
+    return " ".join(row["person"].casefold().split())
+
+
+def _splits(rows: Sequence[Row]) -> list[str]:
+    if any(row["split"] for row in rows):
+        for row in rows:
+            if row["split"].casefold() not in SPLIT_NAMES:
+                raise row.error("split", " or ".join(SPLITS))
+        return [SPLIT_NAMES[row["split"].casefold()] for row in rows]
+    # Shuffled by a hash, so that the rows' order does not matter.
+    people = sorted({*map(_person, rows)}, key=lambda name: hashlib.sha256(name.encode()).digest())
+    if len(people) < len(SPLITS):
+        raise ReadroomError(
+            f"Training, validating and testing on different people takes at least {len(SPLITS)}; "
+            f"the table has {len(people)}."
+        )
+    count = max(1, round(HELD_OUT_SHARE * len(people)))
+    held_out = dict(zip(people, ["test"] * count + ["validation"] * count, strict=False))
+    return [held_out.get(_person(row), "train") for row in rows]

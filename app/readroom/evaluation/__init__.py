@@ -1,0 +1,1 @@
+"""Measuring a model on labelled clips, as it is served: through ONNX Runtime, without torch."""

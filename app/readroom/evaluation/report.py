@@ -1,0 +1,86 @@
+"""An evaluation in words and tables, for the terminal, a model's card and the comparison's page."""
+
+from rich.table import Column, Table
+
+from readroom.evaluation.evaluate import Evaluation
+from readroom.evaluation.metrics import Interval, Scores
+from readroom.vision.models import Manifest
+
+HEADINGS = ("Top-1", "95%", "Precision", "Recall", "Macro-F1", "Rare recall", "Binary", "ECE")
+KEY = (
+    "In percent, per clip. The interval resamples people. The baseline always gives the level that "
+    "most training clips have. Rare levels are those of under a tenth of the training clips. "
+    "Binary is the mean accuracy of “this level or not”. ECE: expected calibration error."
+)
+STARTER_NOTE = (
+    "The labels are model-labelled: a rubric over signs that two teacher models saw in still "
+    "photos. These figures say how well a model follows that rubric, not whether it reads "
+    "anyone's feelings."
+)
+NO_RESTING_NOTE = (
+    "It knows no resting pose, so a camera at the side or narrow eyes can cost a learner points."
+)
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{100 * share:.1f}"
+
+
+def span(interval: Interval) -> str:
+    return (" to " if interval[0] < 0 else "–").join(map(percent, interval)) if interval else "–"
+
+
+def cells(scores: Scores) -> list[str]:
+    """In the order of `HEADINGS`."""
+    others = (scores.precision, scores.recall, scores.macro_f1, scores.rare_recall)
+    figures = map(percent, (*others, scores.binary_accuracy, scores.calibration_error))
+    return [percent(scores.accuracy), span(scores.interval), *figures]
+
+
+def tested_on(evaluation: Evaluation) -> str:
+    return f"Tested on {evaluation.clips:,} clips of {evaluation.people:,} unseen people."
+
+
+def warnings(evaluation: Evaluation) -> list[str]:
+    unproven = [
+        state
+        for state, result in evaluation.states.items()
+        if not result.lead_interval or result.lead_interval[0] <= 0
+    ]
+    return [f"Not shown to beat the baseline on: {', '.join(unproven)}."] if unproven else []
+
+
+def terminal_table(evaluation: Evaluation) -> Table:
+    figures = (Column(heading, justify="right", overflow="fold") for heading in HEADINGS)
+    table = Table(Column("", no_wrap=True), *figures, box=None, padding=(0, 1, 0, 0))
+    for row in _rows(evaluation):
+        table.add_row(*row)
+    return table
+
+
+def card(manifest: Manifest, evaluation: Evaluation) -> str:
+    """In Markdown."""
+    table = [("State", *HEADINGS), ("---",) + ("---:",) * len(HEADINGS), *_rows(evaluation)]
+    crop = manifest.crop
+    paragraphs = [
+        f"# {manifest.name}",
+        f"The architecture `{manifest.architecture}`, on {crop.px} px "
+        f"{'colour' if crop.colour else 'grey'} {'crops' if crop.sides else 'frames'}. "
+        f"It gives {', '.join(manifest.states)}.",
+        *([] if manifest.knows_resting_pose else [NO_RESTING_NOTE]),
+        f"Data: {manifest.data}.",
+        *([STARTER_NOTE] if manifest.is_model_labelled else []),
+        f"```sh\n{manifest.command}\n```",
+        " ".join([tested_on(evaluation), *warnings(evaluation)]),
+        "\n".join(f"| {' | '.join(row)} |" for row in table),
+        KEY,
+    ]
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _rows(evaluation: Evaluation) -> list[list[str]]:
+    return [
+        [name, *cells(scores)]
+        for state, result in evaluation.states.items()
+        for name, scores in ((state, result.model), ("  baseline", result.baseline))
+    ]

@@ -1,0 +1,44 @@
+"""A table of people's attentiveness ratings, as one row of states and one rating for each clip."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+from typing import IO
+
+from readroom.errors import ReadroomError
+from readroom.scoring.index import mean_states
+from readroom.table_files import Columns, read_table
+from readroom.vision.reading import TOP_LEVEL, States
+
+LOWEST_RATING, HIGHEST_RATING = 1, 10
+COLUMNS = Columns(
+    required=(*States._fields, "rating"),
+    optional=("clip", "rater"),
+    other_names={"ClipID": "clip", "rater id": "rater"},
+)
+
+
+@dataclass(frozen=True)
+class Ratings:
+    states: list[States]
+    ratings: list[float]
+    unrated: int  # rows with a blank rating
+
+
+def read_ratings(file: IO[bytes], name: str) -> Ratings:
+    """A clip's rating is the mean over its raters, each of whom counts once."""
+    rows = read_table(file, name, COLUMNS)
+    rated = [row for row in rows if row["rating"]]
+    if not rated:
+        raise ReadroomError(f"{name} has no rating filled in.")
+    states: dict[str, list[States]] = defaultdict(list)
+    by_rater: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for row in rated:
+        clip, rater = row["clip"] or row.place, row["rater"].casefold() or row.place
+        states[clip].append(States(*(row.number(s, 0, TOP_LEVEL) for s in States._fields)))
+        by_rater[clip][rater].append(row.number("rating", LOWEST_RATING, HIGHEST_RATING))
+    return Ratings(
+        states=[mean_states(own) for own in states.values()],
+        ratings=[fmean(map(fmean, raters.values())) for raters in by_rater.values()],
+        unrated=len(rows) - len(rated),
+    )
