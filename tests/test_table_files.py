@@ -1,5 +1,6 @@
 import csv
 import io
+import unicodedata
 
 import openpyxl
 import pytest
@@ -39,7 +40,7 @@ def workbook():
     [
         *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "cp1252")),
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-        CLEAN.replace("\n", "\r").encode(),
+        unicodedata.normalize("NFD", CLEAN).replace("\n", "\r").encode(),
         ("sep=;\n" + CLEAN.replace(",", ";").replace(".", ",")).encode("cp1252"),
         'Marks, 3\n\n,,\nID,Learner , MARK,Note\n007,José Núñez,"7,5"\n,,\n12, Zoë ,3,\n'.encode(),
         "learner,name,mark,id\nx,José Núñez,7.5,007\nlearner,name,mark,id\ny,Zoë,3,12".encode(),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import IO
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook
@@ -120,7 +121,7 @@ def _as_typed(cell: object) -> str:
 
 def _splittings(data: bytes) -> Iterator[Grid]:
     """The separator is whichever brings out the header, so nothing is guessed from the body."""
-    text = str(from_bytes(data, cp_isolation=ENCODINGS).best() or "")
+    text = normalize("NFC", str(from_bytes(data, cp_isolation=ENCODINGS).best() or ""))
     for separator in SEPARATORS:
         yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 

@@ -119,13 +119,14 @@ def test_the_states_can_come_from_a_colour_model_of_another_size(reader):
     graph = onnx.parser.parse_model("""
         <ir_version: 9, opset_import: ["": 18]>
         redness (uint8[n, 3, 32, 32] crop) => (float[n, 4, 4] states)
-        <int64[2] axes = {2, 3}, float[3, 1] red = {0.00392, 0, 0}, float[4] top = {0, 0, 0, 1},
-         int64[1] last = {2}, int64[3] shape = {1, 4, 4}> {
+        <int64[2] axes = {2, 3}, float[3, 1] red = {0.00392, 0, 0}, float[4] top = {-1, 0, 0, 1},
+         float[4] bottom = {1, 0, 0, 0}, int64[1] last = {2}, int64[3] shape = {1, 4, 4}> {
             pixels = Cast <to = 1> (crop)
             means = ReduceMean <keepdims = 0> (pixels, axes)
             redness = MatMul(means, red)
             column = Unsqueeze(redness, last)
-            row = Mul(column, top)
+            moved = Mul(column, top)
+            row = Add(moved, bottom)
             states = Expand(row, shape)
         }""").SerializeToString()
     shipped = load_model()

@@ -4,13 +4,14 @@ Every figure is CPU time summed over all threads, so neither more cores nor pref
 """
 
 import time
-from collections.abc import Callable, Iterator
-from itertools import cycle
+from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import cv2
 import torch
+from cv2.typing import MatLike
 
 from readroom.datasets.choices import CropBy
 from readroom.datasets.clips import Clips
@@ -50,11 +51,17 @@ def bench_data(faces: Path | None) -> dict[str, float]:
 def _simulate(root: Path, faces: Path | None) -> Iterator[Path]:
     sources = cycle(camera.spread(camera.sources(faces), len(SPLITS)))
     for person, split in enumerate(map(str.title, SPLITS)):
-        name, still = f"{person}.avi", camera.portrait()
-        if source := next(sources):
-            still = next(footage.pictures(source, 1))[1]
-        daisee.write_labels(root, split, [(name, 0, 2, 0, 0)])
-        yield daisee.write_clip(root, split, str(person), name, daisee.filmed(still))
+        daisee.write_labels(root, split, [(name := f"{person}.avi", 0, 2, 0, 0)])
+        yield daisee.write_clip(root, split, str(person), name, _pictures(next(sources)))
+
+
+def _pictures(source: str | None) -> Iterable[MatLike]:
+    if source is None or footage.is_still(source):
+        return daisee.filmed(footage.read_still(source) if source else camera.portrait())
+    frames = (
+        camera.framed(p, daisee.CLIP_PX) for _, p in footage.pictures(source, daisee.CLIP_FPS)
+    )
+    return islice(cycle(frames), daisee.CLIP_S * daisee.CLIP_FPS)
 
 
 def _haar_on_every_frame(paths: list[Path]) -> None:

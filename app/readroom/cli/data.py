@@ -1,5 +1,6 @@
 """`readroom data prepare`."""
 
+import shlex
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -85,4 +86,4 @@ def _prepare_clips(listing: "Listing", out: Path, crop: CropBy, as_json: bool) -
     report(lines | {f"skipped: {why}": f"{count:,}" for why, count in reasons.items()}, as_json)
     if reasons:
         stdout.print(f"{out / preparing.SKIPPED} names each one.")
-    stdout.print(f"Next: readroom train readroom --data {out}")
+    stdout.print(f"Next: readroom train readroom --data {shlex.quote(str(out))}")

@@ -97,7 +97,22 @@ def train(
         report({"name": folder.name} | trained.model.manifest.metrics, as_json)
     else:
         print_evaluation(trained.evaluation)
+        _print_shipped_figures(data)
     stderr.print(f"Next: readroom model add {out}" if out else f"Next: readroom model use {name}")
+
+
+def _print_shipped_figures(data: Path) -> None:
+    """The figure to beat before the new model is worth serving."""
+    from readroom.datasets.clips import Clips
+    from readroom.evaluation.evaluate import evaluate
+    from readroom.vision.models import load_model
+
+    if (clips := Clips(data)).catalogue.sides:  # it cannot read whole frames
+        scores = evaluate(load_model(), clips, ["engagement"]).states["engagement"].model
+        stdout.print(
+            f"The shipped model's engagement on these clips: top-1 {100 * scores.accuracy:.1f}, "
+            f"macro-F1 {100 * scores.macro_f1:.1f}."
+        )
 
 
 def compare(

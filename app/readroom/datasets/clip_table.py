@@ -1,12 +1,15 @@
 """A plain table of clips or pictures, with their labels and whose they are."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from readroom.datasets.listing import SPLITS, Entry, Listing, Skip, Why, levels_in
 from readroom.errors import ReadroomError
 from readroom.table_files import Columns, Row, read_table_file
+from readroom.text import one_line
 from readroom.vision.reading import States
 
 COLUMNS = Columns(
@@ -37,10 +40,12 @@ def list_table(table: Path) -> Listing:
         for column in ("file", "person"):
             if not row[column]:
                 raise row.error(column, "filled in")
-        file = table.parent / row["file"].replace("\\", "/")
+        # A Mac stores the accents of a file's name apart from their letters.
+        spellings = (normalize(form, row["file"].replace("\\", "/")) for form in ("NFC", "NFD"))
+        file = next(filter(os.path.isfile, (table.parent / name for name in spellings)), None)
         if (levels := levels_in(row, states)) is None:
             skipped.append(Skip(row["file"], Why.NO_LABEL))
-        elif not file.is_file():
+        elif file is None:
             skipped.append(Skip(row["file"], Why.NO_FILE))
         else:
             labelled.append((row, file.resolve(), levels))
@@ -57,7 +62,7 @@ def list_table(table: Path) -> Listing:
 
 def _person(row: Row) -> str:
     """So that "Ana" and "ana" cannot end up on both sides of a split."""
-    return " ".join(row["person"].casefold().split())
+    return one_line(row["person"]).casefold()
 
 
 def _splits(rows: Sequence[Row]) -> list[str]:

@@ -17,6 +17,12 @@ STARTER_NOTE = (
     "photos. These figures say how well a model follows that rubric, not whether it reads "
     "anyone's feelings."
 )
+STARTER_CREDITS = (
+    "FairFace: K. Kärkkäinen and J. Joo, “FairFace: Face Attribute Dataset for Balanced Race, "
+    "Gender, and Age”, WACV 2021, CC BY 4.0. Pointing'04, © 2004 INRIA Rhône-Alpes: N. Gourier, "
+    "D. Hall and J. L. Crowley, “Estimating Face Orientation from Robust Detection of Salient "
+    "Facial Features”, Pointing 2004, ICPR."
+)
 NO_RESTING_NOTE = (
     "It knows no resting pose, so a camera at the side or narrow eyes can cost a learner points."
 )
@@ -69,7 +75,7 @@ def card(manifest: Manifest, evaluation: Evaluation) -> str:
         f"It gives {', '.join(manifest.states)}.",
         *([] if manifest.knows_resting_pose else [NO_RESTING_NOTE]),
         f"Data: {manifest.data}.",
-        *([STARTER_NOTE] if manifest.is_model_labelled else []),
+        *([STARTER_NOTE, STARTER_CREDITS] if manifest.is_model_labelled else []),
         f"```sh\n{manifest.command}\n```",
         " ".join([tested_on(evaluation), *warnings(evaluation)]),
         "\n".join(f"| {' | '.join(row)} |" for row in table),

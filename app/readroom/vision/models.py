@@ -57,6 +57,16 @@ class Manifest:
     def is_model_labelled(self) -> bool:
         return MODEL_LABELLED in self.data
 
+    @property
+    def unlearned_states(self) -> list[str]:
+        """Those on which its test was no better than the majority baseline."""
+        return [
+            state
+            for state in self.states
+            if self.metrics.get(f"{state}_accuracy", 1)
+            <= self.metrics.get(f"{state}_baseline_accuracy", 0)
+        ]
+
     def write(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(json.dumps(asdict(self), indent=2) + "\n")
 
@@ -79,7 +89,10 @@ def model_folders(own_store: Path | None = None) -> dict[str, Path]:
     """The shipped models and the user's own, by name."""
     stores = [own_store, paths.MODELS_STORE] if own_store else [paths.MODELS_STORE]
     found = (manifest.parent for store in stores for manifest in store.glob(f"*/{MANIFEST}"))
-    return dict(sorted({folder.name: folder for folder in found}.items()))
+    by_name = {folder.name: folder for folder in found}
+    return {
+        name: by_name[name] for name in sorted(by_name, key=lambda name: (name != SHIPPED, name))
+    }
 
 
 def load_model(name: str = SHIPPED, own_store: Path | None = None) -> Model:
