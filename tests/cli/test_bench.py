@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from readroom.simulate import camera
+from readroom.simulate.daisee import filmed
 from tests.support.server import run_readroom
 
 
@@ -33,3 +35,14 @@ def test_bench_alerts_counts_by_class_size_beside_a_fixed_threshold():
     assert [size["learners"] for size in alerts["by_size"]] == [8, 25, 200]
     assert (alerts["dips"], alerts["quiet_hours"], alerts["false_alerts"]) == (24, 3, 0)
     assert alerts["fixed_threshold"]["caught_within_20s"] < alerts["caught_within_20s"] <= 24
+
+
+def test_bench_data_times_both_ways_and_a_training_step(monkeypatch):
+    from readroom.bench import data
+
+    monkeypatch.setattr(data, "_pictures", lambda _: filmed(camera.portrait(), seconds=1, fps=2))
+    monkeypatch.setattr(data, "Architecture", [data.Architecture.HYBRID_CNN])
+    monkeypatch.setattr(data, "BATCH", 4)
+    found = data.bench_data(None)
+    assert min(found["prepare_s_per_clip"], found["papers_way_s_per_clip"]) > 0
+    assert 0 < found["loading_share_hybrid-cnn"] < 1

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from readroom.admin import thresholds
 from readroom.admin.uploads import allow_uploads, uploaded
+from readroom.courses.forms import HIGHEST_THRESHOLD, LOWEST_THRESHOLD
 from readroom.errors import ReadroomError
 from readroom.lectures.weights import Adoption, adopt, adoption
 from readroom.scoring.fitting import fit_index
@@ -54,17 +55,17 @@ def adopt_weights() -> ResponseReturnValue:
 
 @blueprint.route("/thresholds", methods=["GET", "POST"])
 def review() -> ResponseReturnValue:
-    courses = site.db.read(thresholds.all_courses)
+    courses = site.db.read(thresholds.camera_courses)
+    limits = LOWEST_THRESHOLD, HIGHEST_THRESHOLD
     if request.method == "POST":
         # A course that was made after the page was loaded is not in the form.
-        typed = {
-            c.id: request.form.get(f"course-{c.id}", 0, int)
-            for c in courses
-            if f"course-{c.id}" in request.form
-        }
-        if all(thresholds.LOWEST <= value <= thresholds.HIGHEST for value in typed.values()):
+        fields = {course.id: f"course-{course.id}" for course in courses}
+        typed = {id: request.form.get(f, 0, int) for id, f in fields.items() if f in request.form}
+        if all(limits[0] <= value <= limits[1] for value in typed.values()):
             site.db.write(thresholds.save_review, typed)
             flash("Saved. The thresholds apply from each course's next lecture.")
             return redirect(url_for(".show"))
-        flash(f"A threshold is a whole number from {thresholds.LOWEST} to {thresholds.HIGHEST}.")
-    return render_template("admin/thresholds.html", courses=courses, thresholds=thresholds)
+        flash("A threshold is a whole number from {} to {}.".format(*limits))
+    return render_template(
+        "admin/thresholds.html", courses=courses, thresholds=thresholds, limits=limits
+    )

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from readroom.courses.forms import HIGHEST_THRESHOLD, LOWEST_THRESHOLD
 from readroom.db.tables import Course
 from readroom.lectures.weights import Adoption, mark_reviewed
 from readroom.vision.reading import States
 
-LOWEST, HIGHEST = 5, 80
 ATTENTIVE, AWAY = States(0, 3, 0, 0), States(2, 0, 0, 0)
 EXAMPLES = {
     "Fully engaged": ATTENTIVE,
@@ -20,8 +20,10 @@ EXAMPLES = {
 }
 
 
-def all_courses(session: Session) -> list[Course]:
-    return list(session.scalars(select(Course).order_by(Course.title, Course.id)))
+def camera_courses(session: Session) -> list[Course]:
+    """The others run on check-ins alone, which the index does not touch."""
+    query = select(Course).filter_by(cameras=True).order_by(Course.title, Course.id)
+    return list(session.scalars(query))
 
 
 def equivalent(threshold: int, change: Adoption) -> int:
@@ -31,7 +33,7 @@ def equivalent(threshold: int, change: Adoption) -> int:
         return threshold
     share = (threshold - old.score(AWAY)) / span
     moved = new.score(AWAY) + share * (new.score(ATTENTIVE) - new.score(AWAY))
-    return min(max(round(moved), LOWEST), HIGHEST)
+    return min(max(round(moved), LOWEST_THRESHOLD), HIGHEST_THRESHOLD)
 
 
 def save_review(session: Session, thresholds: Mapping[int, int]) -> None:

@@ -72,7 +72,7 @@ def _haar_on_every_frame(paths: list[Path]) -> None:
 
 def _loading_share(data: Path, architecture: Architecture) -> float:
     """Reading, decoding and augmenting a batch, over that and learning from it."""
-    is_fine_tuned = architecture == Architecture.READROOM
+    is_fine_tuned = architecture == "readroom"
     recipe = RECIPES[architecture].changed(batch=BATCH, from_scratch=not is_fine_tuned)
     task = LevelTask(Clips(data), recipe)
     batches = [task.make_batch(0)]

@@ -7,6 +7,7 @@ from readroom.scoring.alerts import Sensitivity
 from readroom.text import one_line
 
 LONGEST_TITLE = 120
+LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 5, 80
 
 
 class NewCourseForm(FlaskForm):  # type: ignore[misc]
@@ -23,7 +24,7 @@ class CourseForm(NewCourseForm):
     )
     threshold = IntegerField(
         "Alert when the class stays below",
-        [InputRequired(), NumberRange(min=5, max=80)],
+        [InputRequired(), NumberRange(LOWEST_THRESHOLD, HIGHEST_THRESHOLD)],
         description="A class that faces the screen scores about 85. For check-ins, 25 is a mean "
         "answer of 2, and 50 one of 3.",
     )

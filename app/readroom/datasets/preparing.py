@@ -98,7 +98,7 @@ def _crop_all(
     pool, committed_at = ThreadPoolExecutor(os.cpu_count()), time.monotonic()
     try:
         results = zip(due, pool.map(crop, due), strict=True)
-        for entry, crops in track(results, "Cropping", len(due), console=stderr, transient=True):
+        for entry, crops in track(results, "Cropping", len(due), console=stderr):
             if crops is not None:
                 store.add(keys[entry], crops)
             if time.monotonic() - committed_at > COMMIT_EVERY_S:

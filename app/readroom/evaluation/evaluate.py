@@ -58,7 +58,7 @@ def evaluate(model: Model, clips: Clips, states: Sequence[str] | None = None) ->
     network, test = verified_network(model), clips.split("test")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         answers = pool.map(lambda clip: _probabilities(network, clips, clip), test)
-        found = np.array(list(track(answers, "Testing", len(test), console=stderr, transient=True)))
+        found = np.array(list(track(answers, "Testing", len(test), console=stderr)))
     labels, training = clips.levels(test, states), clips.levels(clips.split("train"), states)
     people = [clip.person for clip in test]
     results = {

@@ -53,7 +53,7 @@ def recipe_for(architecture: Architecture, data: Path, **options: Any) -> Recipe
 
 
 def carry_out(run: Run) -> Trained:
-    run.out.mkdir(parents=True, exist_ok=True)  # fails now, rather than after hours
+    run.out.parent.mkdir(parents=True, exist_ok=True)  # fails now, rather than after hours
     is_cues = learns_cues(run.recipe.architecture, run.data)
     return _learn_cues(run) if is_cues else _learn_levels(run)
 
