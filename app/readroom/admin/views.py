@@ -3,11 +3,13 @@ from flask.typing import ResponseReturnValue
 
 from readroom.accounts import operations as accounts
 from readroom.accounts.access import me
-from readroom.admin import lecture_views
+from readroom.admin import index_views, lecture_views, model_views
 from readroom.site import site
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
 blueprint.register_blueprint(lecture_views.blueprint)
+blueprint.register_blueprint(model_views.blueprint)
+blueprint.register_blueprint(index_views.blueprint)
 
 
 @blueprint.before_request

@@ -15,10 +15,14 @@ from readroom.terminal import stdout
 
 if TYPE_CHECKING:
     from readroom.db.database import Database
+    from readroom.evaluation.evaluate import Evaluation
     from readroom.vision.reader import Reader
 
 ModelName = Annotated[str | None, typer.Option(help="The model that gives the states.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+DataFolder = Annotated[
+    Path, typer.Option(exists=True, file_okay=False, help="The --out of `data prepare`.")
+]
 FacesPath = Annotated[
     Path | None,
     typer.Option(
@@ -39,6 +43,13 @@ def report(figures: Mapping[str, object], as_json: bool) -> None:
     stdout.print(table)
 
 
+def print_evaluation(evaluation: "Evaluation") -> None:
+    from readroom.evaluation.report import KEY, terminal_table, tested_on, warnings
+
+    stdout.print(terminal_table(evaluation), "", KEY, soft_wrap=False, sep="\n")
+    stdout.print(tested_on(evaluation), *warnings(evaluation), soft_wrap=False)
+
+
 def open_reader(model: str | None) -> "Reader":
     """With the states from `model`, or else from the one that the server would use."""
     from readroom.settings import load_settings
@@ -46,7 +57,11 @@ def open_reader(model: str | None) -> "Reader":
     from readroom.vision.reader import Reader
 
     settings = load_settings()
-    return Reader(load_model(), load_model(model or settings.model, settings.models_dir))
+    if model:
+        return Reader(load_model(), load_model(model, settings.models_dir))
+    from readroom.served_models import model_in_use
+
+    return Reader(load_model(), model_in_use(settings))
 
 
 @contextmanager
