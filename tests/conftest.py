@@ -97,7 +97,7 @@ def server(tmp_path_factory):
     server.set_up_admin()
     yield server
     server.stop()
-    assert "Traceback" not in server.output()
+    assert not server.has_crashed()
 
 
 @pytest.fixture

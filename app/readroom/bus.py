@@ -27,15 +27,22 @@ class MarkersChanged:
 
 @dataclass(frozen=True)
 class CourseChanged:
+    """Its settings, its people, or who may enter its running lecture."""
+
     course_id: int
 
 
 @dataclass(frozen=True)
+class LearnerErased:
+    key: str
+
+
+@dataclass(frozen=True)
 class SignedOut:
-    token_hash: str
+    token_hash: str  # or a visit's id
 
 
-News = LectureStarted | LectureEnded | MarkersChanged | CourseChanged | SignedOut
+News = LectureStarted | LectureEnded | MarkersChanged | CourseChanged | LearnerErased | SignedOut
 Kind = TypeVar("Kind", bound=News)
 
 

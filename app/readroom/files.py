@@ -1,12 +1,18 @@
 """Users' files: reading text of any usual encoding, and writing cells that stay text."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 from typing import IO
 
 from charset_normalizer import from_bytes
 
 from readroom.errors import ReadroomError
 
+# Only one Latin code page, because a short text cannot tell them apart.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp932", "gb18030"]
+CSV_MARK = "\ufeff".encode()  # without it at the start, Excel does not take a file for UTF-8
 # After a semicolon too, since much of Europe's Excel starts a cell there whatever the quotes.
 FORMULA_START = re.compile(r"(^|;)(?=\s*[=+\-@\t\r])")
 
@@ -23,11 +29,15 @@ def read_text(file: IO[bytes], name: str, most_mb: int) -> str:
 
 
 def as_text(data: bytes) -> str:
-    # Those that Windows and spreadsheets write. Among all, a short text's is a guess.
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-    return str(from_bytes(data, cp_isolation=encodings, threshold=1).best() or "")
+    return str(from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "")
 
 
-def inert(cell: object) -> object:
-    """For a CSV file, where a spreadsheet would run text that begins like a formula."""
+def csv_rows(rows: Iterable[Iterable[object]]) -> bytes:
+    """In which no text runs as a spreadsheet's formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _inert(cell: object) -> object:
     return FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell

@@ -15,6 +15,7 @@ from readroom.db.database import Database
 from readroom.db.tables import Lecture, SiteSetting
 from readroom.errors import ReadroomError
 from readroom.settings import Settings
+from readroom.threads import off_the_loop
 from readroom.vision.models import SHIPPED, Manifest, Model, load_model, read_manifest
 from readroom.vision.network import Network, verified_network
 from readroom.vision.store import keep, load_version, version_folder
@@ -95,7 +96,7 @@ def use_model(name: str, settings: Settings, db: Database) -> Manifest:
 def model_in_use(settings: Settings) -> Model:
     """For commands, which neither make nor migrate a database just to ask it."""
     version = None
-    if not settings.model and (settings.database_url or any(settings.data_dir.glob("*.db"))):
+    if not settings.model and settings.has_database:
         version = _ask_database(settings)
     if version:
         return load_version(version, settings.models_dir)
@@ -105,13 +106,6 @@ def model_in_use(settings: Settings) -> Model:
 def chosen_version(session: Session) -> str | None:
     stored = session.get(SiteSetting, SETTING)
     return stored.value if stored else None
-
-
-def off_the_loop(work: Callable[[], Result]) -> Result:
-    """On a native thread: a large model takes a second to load, and no socket should wait."""
-    if isinstance(outcome := _spawn(work).get(), ReadroomError):
-        raise outcome
-    return cast(Result, outcome)
 
 
 def _spawn(work: Callable[[], Result]) -> "AsyncResult[Result | ReadroomError]":

@@ -10,10 +10,11 @@ from typing import IO
 
 from flask import Flask
 
-from readroom.accounts.operations import invite_first_admin
+from readroom.accounts.links import invite_first_admin
 from readroom.db.database import Database
 from readroom.errors import ReadroomError
 from readroom.factory import close_app, create_app
+from readroom.logs import log_as_json
 from readroom.settings import Settings, load_settings
 from readroom.site import Site
 from readroom.terminal import stderr, stdout
@@ -28,6 +29,7 @@ def served_app() -> Flask:
     """The app as a server's worker runs it."""
     try:
         settings = load_settings()
+        log_as_json(settings.log_level)
         claim = claim_data_dir(settings)
         app = create_app(settings)
     except ReadroomError as error:

@@ -4,9 +4,11 @@ import os
 import re
 import secrets
 from pathlib import Path
+from typing import Literal, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, ValidationError, field_validator
+from pydantic import Field, HttpUrl, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from readroom.errors import ReadroomError
@@ -26,6 +28,14 @@ class Settings(BaseSettings):
     region: Region | None = None
     proxies: int = Field(default=0, ge=0)  # how many stand between the learners and this server
     model: str | None = None  # gives the states, whichever model an admin has chosen
+    retention_days: int = Field(default=30, ge=1, le=3650)  # of named data
+    smtp_url: str | None = None
+    mail_from: str | None = None
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = None
+    metrics_token: str | None = Field(default=None, min_length=16)
+    log_level: Literal["info", "warning", "error"] = "info"
     # Where this machine reaches the server; `readroom serve` sets it.
     local_url: str = Field(
         default_factory=lambda: f"http://localhost:{os.environ.get('PORT', DEFAULT_PORT)}"
@@ -49,6 +59,39 @@ class Settings(BaseSettings):
         if not ORIGIN.fullmatch(url.strip()):
             raise ValueError("it should be like https://readroom.example.edu, with no path")
         return str(HttpUrl(url.strip())).rstrip("/")
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _mail_server(cls, url: str | None) -> str | None:
+        parts = urlsplit(url or "")
+        if url and not (parts.scheme in ("smtp", "smtps") and parts.hostname and parts.port != 0):
+            raise ValueError("it should be like smtp://user:password@mail.example.edu:587")
+        return url
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _issuer(cls, url: str | None) -> str | None:
+        if url and not is_protected_url(url):
+            raise ValueError("it should begin with https://")
+        return url
+
+    @model_validator(mode="after")
+    def _together(self) -> Self:
+        # Without a public URL, a mailed link would go wherever a request's Host header said.
+        needs = {
+            "smtp_url": ("mail_from", "public_url"),
+            "oidc_issuer": ("oidc_client_id", "oidc_client_secret"),
+        }
+        for name, others in needs.items():
+            if getattr(self, name) and (unset := [o for o in others if not getattr(self, o)]):
+                raise ReadroomError(
+                    f"READROOM_{name.upper()} needs READROOM_{unset[0].upper()} too."
+                )
+        return self
+
+    @property
+    def has_database(self) -> bool:
+        return bool(self.database_url) or (self.data_dir / "readroom.db").exists()
 
     @property
     def models_dir(self) -> Path:
@@ -74,6 +117,11 @@ class Settings(BaseSettings):
         if not file.read_text():
             file.write_text(secrets.token_hex(32))
         return file.read_text()
+
+
+def is_protected_url(url: str) -> bool:
+    """HTTPS, or on this machine."""
+    return bool(re.match(r"https://[\w\[]|http://(localhost|127\.0\.0\.1)(:\d+)?(/|$)", url))
 
 
 def load_settings() -> Settings:

@@ -32,7 +32,7 @@ class Site:
         return self.settings.public_url or request.host_url.rstrip("/")
 
     def region(self) -> Region | None:
-        return self.settings.region or self.db.read(_stored_region)
+        return self.settings.region or self.db.read(stored_region)
 
     def allows_cameras(self) -> bool:
         """Only once somebody has said that the learners are outside the EU and EEA."""
@@ -43,7 +43,7 @@ def store_region(session: Session, region: Region) -> None:
     session.merge(SiteSetting(name="region", value=region))
 
 
-def _stored_region(session: Session) -> Region | None:
+def stored_region(session: Session) -> Region | None:
     stored = session.get(SiteSetting, "region")
     return Region(stored.value) if stored else None
 

@@ -3,28 +3,30 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import IO
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook
 
 from readroom.errors import ReadroomError
+from readroom.files import CSV_MARK, as_text, csv_rows, read_bytes
 
 MOST_MB = 20
 MOST_CELLS = 5_000_000  # a workbook is compressed, so its size says little
 HEADER_WITHIN_ROWS = 50
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]  # what spreadsheets write
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Grid = Iterable[Sequence[str]]
+
+
+class NoHeader(ReadroomError):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class Columns:
     required: Collection[str]
     optional: Collection[str] = ()
     other_names: Mapping[str, str] | None = None  # a heading, and the column that it stands for
+    suffice: Callable[[Collection[str]], bool] = bool  # beyond the required ones
 
     def find(self, headings: Sequence[str]) -> list[str | None]:
         """The column under each heading. Case, spaces and punctuation do not matter."""
@@ -72,11 +75,11 @@ def read_table_file(path: Path, columns: Columns) -> list[Row]:
         return read_table(file, str(path), columns)
 
 
-def read_table(file: IO[bytes], name: str, columns: Columns) -> list[Row]:
+def read_table(
+    file: IO[bytes], name: str, columns: Columns, most_rows: int = MOST_CELLS
+) -> list[Row]:
     """The rows below the first header that has the required columns, without the empty ones."""
-    data = file.read(MOST_MB * 2**20 + 1)
-    if len(data) > MOST_MB * 2**20:
-        raise ReadroomError(f"{name} is over {MOST_MB} MB, the most that a table may be.")
+    data = read_bytes(file, name, MOST_MB)
     missing = list(columns.required)
     try:
         for grid in _sheets(data) if data.startswith(WORKBOOK_STARTS) else _splittings(data):
@@ -84,12 +87,12 @@ def read_table(file: IO[bytes], name: str, columns: Columns) -> list[Row]:
             for _, headings in islice(rows, HEADER_WITHIN_ROWS):
                 found = columns.find(headings)
                 lacking = [column for column in columns.required if column not in found]
-                if not lacking:
-                    return _body(rows, headings, found, name)
+                if not lacking and columns.suffice(set(filter(None, found))):
+                    return _body(rows, headings, found, name, most_rows)
                 missing = min(missing, lacking, key=len)
     except (csv.Error, CalamineError) as error:
         raise ReadroomError(f"{name} cannot be read as a table: {error}.") from error
-    raise ReadroomError(
+    raise NoHeader(
         f"{name} has no column {', '.join(missing)}. "
         f"It needs a header row with {', '.join(columns.required)}."
     )
@@ -97,11 +100,7 @@ def read_table(file: IO[bytes], name: str, columns: Columns) -> list[Row]:
 
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """As CSV that Excel opens as UTF-8, and in which no text runs as a formula."""
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(
-            [f"'{c}" if isinstance(c, str) and c.startswith(FORMULA_STARTS) else c for c in row]
-            for row in rows
-        )
+    path.write_bytes(CSV_MARK + csv_rows(rows))
 
 
 def _sheets(data: bytes) -> Iterator[Grid]:
@@ -121,7 +120,7 @@ def _as_typed(cell: object) -> str:
 
 def _splittings(data: bytes) -> Iterator[Grid]:
     """The separator is whichever brings out the header, so nothing is guessed from the body."""
-    text = normalize("NFC", str(from_bytes(data, cp_isolation=ENCODINGS).best() or ""))
+    text = normalize("NFC", as_text(data))
     for separator in SEPARATORS:
         yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
@@ -131,6 +130,7 @@ def _body(
     headings: Sequence[str],
     found: Sequence[str | None],
     name: str,
+    most_rows: int,
 ) -> list[Row]:
     if twice := [column for column in found if column and found.count(column) > 1]:
         raise ReadroomError(f"{name} has two columns for {twice[0]}; remove one.")
@@ -146,6 +146,8 @@ def _body(
         cells = {column: row[i].strip() if i < len(row) else "" for column, i in places.items()}
         if any(cells.values()) and cells != header:  # joined files repeat their header
             body.append(Row(place, cells))
+        if len(body) > most_rows:
+            raise ReadroomError(f"{name} has more than {most_rows:,} rows.")
     if not body:
         raise ReadroomError(f"{name} has no rows below its header.")
     return body

@@ -1,15 +1,18 @@
 """Names, titles and times, as people type and read them."""
 
+import hashlib
 import re
 import unicodedata
 
 from readroom.errors import ReadroomError
 
+EMAIL = re.compile(r'(?=.{3,254}\Z)[^@\s,;:<>()\[\]"\\]+@[^@\s,;:<>()\[\]"\\]+\Z')
+
 
 def one_line(text: str | None) -> str:
     """Single-spaced, and without the control codes and lone surrogates that databases refuse."""
-    spaced = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text or "")
-    return " ".join("".join(spaced).split())
+    spaced = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text or "")
+    return unicodedata.normalize("NFC", " ".join(spaced.split()))
 
 
 def clock(seconds: float) -> str:
@@ -31,3 +34,7 @@ def read_clock(typed: str) -> int:
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}" + ("" if number == 1 else "s")
+
+
+def hashed(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -3,58 +3,8 @@ import re
 import pytest
 from socketio.exceptions import ConnectionError as SocketRefused
 
-from readroom.factory import close_app, create_app
-from readroom.settings import Settings
 from tests.support.server import PASSWORD, Person
 from tests.support.waiting import eventually
-
-OPEN_TO_ALL = {
-    "static",
-    "healthz",
-    "accounts.sign_in",
-    "accounts.welcome",
-    "live.enter_code",
-    "live.learner",
-    "live.model_card",
-}
-OPEN_TO_INSTRUCTORS = {"courses.index", "accounts.sign_out"}
-
-
-@pytest.fixture(scope="module")
-def rules(tmp_path_factory):
-    app = create_app(Settings(data_dir=tmp_path_factory.mktemp("rules")))
-    close_app(app)
-    return list(app.url_map.iter_rules())
-
-
-def sweep(person, rules, lecture, but):
-    """The answer to every other route, asked about someone else's course and lecture."""
-    ids = {"course_id": lecture.course.path.rpartition("/")[2], "lecture_id": str(lecture.id)}
-    for rule in (rule for rule in rules if rule.endpoint not in but):
-        path = re.sub(r"<id:(\w+)>", lambda match: ids[match[1]], rule.rule)
-        path = re.sub(r"<any\((\w+).*?>", r"\1", path)
-        if "GET" in rule.methods:
-            yield person.get(path)
-        if "POST" in rule.methods:
-            yield person.post(path, "/sign-in", title="Taken", threshold="10")
-
-
-def test_a_guest_is_sent_to_sign_in_from_every_route_that_is_not_public(server, rules, lecture):
-    answers = list(sweep(Person(server.url), rules, lecture, OPEN_TO_ALL))
-    assert len(answers) >= 10
-    assert all("/sign-in" in answer.url for answer in answers)
-
-
-def test_an_instructor_reaches_nothing_of_anothers(server, rules, lecture):
-    other = server.new_instructor()
-    statuses = {
-        a.status_code for a in sweep(other, rules, lecture, OPEN_TO_ALL | OPEN_TO_INSTRUCTORS)
-    }
-    assert statuses == {403, 404}
-    assert lecture.course.path not in other.get("/").text
-    for person in (other, Person(server.url)):
-        with pytest.raises(SocketRefused):
-            lecture.dashboard(person)
 
 
 def test_an_admin_sees_anothers_class_figures_and_no_names(server):

@@ -116,7 +116,7 @@ def test_the_floating_windows_run_a_check_in_a_marker_and_a_break(open_browser, 
     press(window, "Mark topic")
     expect(window.locator("#done")).to_contain_text("topic")
     press(window, "Break")
-    expect(learner.locator("#working")).to_have_text("No picture is sent during the break.")
+    expect(learner.locator("#working")).to_contain_text("No picture is sent during the break")
     expect(instructor.locator("#direction")).to_have_text("On a break")
     frames.clear()
     start = lecture.dashboard().heard_first()["at"]

@@ -67,7 +67,7 @@ def test_an_admin_chooses_a_model_and_adopts_weights(new_server, open_browser, t
     assert all(text in new for text in (f"{fitted} × engagement", "hybrid-cnn@", "threshold is 44"))
     assert all(text in old for text in ("1.539 × engagement", "readroom@", "threshold is 50"))
     assert admin.post("/admin/index/adopt", "/admin/index", boredom="nan").status_code == 400
-    assert "Traceback" not in server.output()
+    assert not server.has_crashed()
 
 
 def test_only_an_admin_may_send_a_large_form(server):

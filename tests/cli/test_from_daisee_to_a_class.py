@@ -82,7 +82,7 @@ def test_from_the_daisee_folder_to_a_live_frame(
     server.start()
     assert "shipped one stands in" in admin.get("/admin/models").text
     assert "readroom@" in admin.get(admin.new_course().start().path).text
-    assert "Traceback" not in server.output()
+    assert not server.has_crashed()
 
 
 def test_compare_trains_measures_and_writes_one_page(prepared, tmp_path, readroom):

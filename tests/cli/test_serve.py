@@ -61,7 +61,7 @@ def test_a_running_lecture_outlives_the_server(new_server, stop):
     assert points[0] in dashboard.heard[0][1]["points"]
     lecture.close()
     assert points[0] in lecture.record()["points"]
-    assert "Traceback" not in server.output()
+    assert not server.has_crashed()
 
 
 @pytest.mark.parametrize("stop", [Server.stop, Server.press_ctrl_c])
@@ -71,7 +71,7 @@ def test_stopping_stores_the_open_bucket(new_server, stop):
     lecture.learner("none")
     at = lecture.dashboard().until(lambda now: now["present"] and now["at"] % 5 < 2)["at"]
     stop(server)
-    assert (server.process.returncode, "Traceback" in server.output()) == (0, False)
+    assert (server.process.returncode, server.has_crashed()) == (0, False)
     starts = sqlite3.connect(server.data_dir / "readroom.db").execute("SELECT start FROM buckets")
     assert (at - at % 5,) in starts.fetchall()
 
@@ -112,7 +112,7 @@ def test_it_serves_https_with_a_self_signed_certificate(new_server):
     reach_a_lecture_over_https(
         server, f"https://127.0.0.1:{server.port}", next(server.data_dir.glob("*.pem"))
     )
-    assert "Traceback" not in server.output()
+    assert not server.has_crashed()
 
 
 def test_the_documented_nginx_configuration_carries_pages_and_sockets(new_server, tmp_path):
@@ -166,4 +166,4 @@ def test_the_procfile_insists_on_a_database_and_runs_on_postgresql(tmp_path, pos
     finally:
         server.stop()
     assert not (server.data_dir / "readroom.db").exists()
-    assert "Traceback" not in server.output()
+    assert not server.has_crashed()

@@ -1,5 +1,7 @@
 """What each release stored opens, whole, in this one."""
 
+import time
+
 import pytest
 from alembic import command
 from alembic.config import Config
@@ -12,6 +14,7 @@ from readroom.lectures import record
 from readroom.lectures.operations import find_lecture
 from readroom.lectures.taught import read_taught
 from readroom.lectures.wording import describe_alert
+from readroom.upkeep.housekeeping import tidy
 
 REVISIONS = [script.revision for script in ScriptDirectory(str(paths.MIGRATIONS)).walk_revisions()]
 WEIGHTS = '{"boredom": -0.598, "engagement": 1.539, "confusion": 0.334, "frustration": -0.085}'
@@ -46,10 +49,14 @@ def test_data_from_each_revision_opens_whole(settings, revision):
 
     db = Database(settings)
     db.migrate()
+    db.write(tidy, 30, time.time())  # the lecture is from 1970, but its names get their full term
     lecture = db.read(find_lecture, 1)
     taught, (attendance,) = db.read(read_taught, lecture), db.read(record.read_attendances, 1)
     db.close()
     assert (lecture.course.title, lecture.cameras, lecture.course.cameras) == ("Statistics", 1, 1)
+    assert [(place.user.name, place.role) for place in lecture.course.staff] == [
+        ("Pat", "instructor")
+    ]
     assert (round(taught.mean_score, 1), attendance.learner.name) == (86.9, "Ada")
     assert [(describe_alert(a, lecture.threshold), a.recovered_at) for a in taught.alerts] == [
         ("The class is disengaged: below 55 since 0:20, with 3 learners read.", 50)

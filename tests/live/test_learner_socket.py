@@ -39,9 +39,7 @@ def test_class_total_learners_wait_for_three_and_leave_no_trace(server, lecture)
 
     lecture.end()
     assert any(point[3] for point in lecture.record()["points"])
-    stored = (
-        b"".join(file.read_bytes() for file in server.data_dir.iterdir()) + server.output().encode()
-    )
+    stored = server.stored_bytes()
     seat = json.loads(base64.urlsafe_b64decode(learners[0].joined["ticket"].split(".")[0] + "=="))[
         0
     ]

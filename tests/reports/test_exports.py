@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 
 from readroom.courses.operations import find_by_code
-from readroom.reports.exports import Export, Format
-from readroom.reports.tables import tables_for
+from readroom.reports.exports import Export, Format, choose
+from readroom.reports.tables import TABLES
 from readroom.simulate.history import learner_rows, store_lecture
 from tests.support.history import database_of, past_lecture
 from tests.support.server import run_readroom
@@ -61,7 +61,7 @@ def test_the_three_formats_and_the_command_hold_the_same(server, past, tmp_path)
             assert list(record) == list(header) == list(line)
             for (name, value), cell in zip(record.items(), row, strict=True):
                 if isinstance(cell, datetime):
-                    assert value == f"{cell.isoformat()}+05:45" == line[name].replace(" ", "T")
+                    assert (value, line[name]) == (f"{cell.isoformat()}+05:45", str(cell))
                 else:
                     assert (value or None) == (cell or None)
                     assert line[name] == ("" if value is None else str(value))
@@ -154,7 +154,7 @@ def test_memory_does_not_grow_with_the_number_of_lectures(server, kind):
     def peak(lectures):
         tracemalloc.start()
         size = sum(
-            map(len, Export(db, lectures, UTC, tables_for(True, True)).write(kind, "timeline"))
+            map(len, Export(db, lectures, UTC, kind, choose(TABLES, kind, "timeline")).write())
         )
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()

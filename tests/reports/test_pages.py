@@ -36,8 +36,8 @@ def test_an_upload_keeps_the_words_and_no_name_but_the_instructors(server, lectu
     page = lecture.instructor.get(f"{lecture.path}/transcript").text
     assert "café survey" in page
     assert ("<bdi>Pat</bdi>" in page) == (shape != "captions")
-    stored = b"".join(file.read_bytes() for file in server.data_dir.glob("readroom.db*"))
-    assert b"ller" not in stored.replace(b"smaller", b"")
+    stored = server.stored_bytes()
+    assert not any(name in stored for name in ("Müller".encode(), b"u00fcller"))
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,15 @@ def test_the_command_reads_the_samples(name):
             [">> KIM: Hi >> LEE: Yes", "so", "on"],
             [("KIM", "Hi"), ("LEE", "Yes"), (None, "so"), (None, "on")],
         ),
+        (
+            ["(Kim Oh)\nHi", "Lee [TA]: Yes", "王伟：好"],
+            [("Kim Oh", "Hi"), ("Lee [TA]", "Yes"), ("王伟", "好")],
+        ),
+        (
+            ["Kim Oh: Hi", "so", "on", "Lee: Yes"],
+            [("Kim Oh", "Hi"), (None, "so"), (None, "on"), ("Lee", "Yes")],
+        ),
+        ([" \nA --> B"], [(None, "A --> B")]),
         (["Kim Oh: Hi\nLee Wu: Yes"], [("Kim Oh", "Hi"), ("Lee Wu", "Yes")]),
         (
             ["kim's old work laptop: Hi", "王伟: Yes", "Al: Ok"],

@@ -151,3 +151,26 @@ def test_alerts_of_one_cause_never_overlap_and_keep_their_cooldown(stretches):
         by_cause[alert.cause].append(alert)
     for alerts in by_cause.values():
         assert all(b.raised_at - a.ended_at >= COOLDOWN_S for a, b in pairwise(alerts))
+
+
+def test_a_dismissed_alert_comes_back_when_it_gets_much_worse():
+    lecture = settled().play(30, [42] * 20)
+    lecture.then(Dismissed, lecture.alerts[0].cause).play(30, [12] * 20)
+    assert [(round(a.score), a.dismissed_at) for a in lecture.alerts] == [(12, None)]
+
+
+def test_a_minute_just_above_the_threshold_is_a_recovery():
+    assert settled().play(30, [42] * 20).play(70, [53] * 20).alerts[0].recovered_at
+
+
+def test_a_slide_over_half_an_hour_does_not_take_the_level_along():
+    lecture = settled()
+    for score in range(80, 54, -1):
+        lecture.play(70, [score] * 20)
+    assert lecture.alerts
+
+
+@pytest.mark.parametrize("after", [Mark.TOPIC, Mark.BREAK])
+def test_a_topic_or_a_break_ends_an_exercise(after):
+    markers = [Marker(0, Mark.EXERCISE), Marker(10, after), Marker(20, Mark.RESUME)]
+    assert Scripted().then(Marked, markers).play(150, [80] * 20).play(30, [12] * 20).alerts

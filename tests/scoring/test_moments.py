@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from readroom.scoring.check_ins import CheckIn
 from readroom.scoring.markers import Mark, Marker, stretches
 from readroom.scoring.moments import find_moments
 from readroom.scoring.summary import Point
@@ -12,7 +13,7 @@ KINDS = ["dip", "dip", "dip", "boredom", "engagement", "confusion", "frustration
 
 
 def moments(timeline, markers=()):
-    return find_moments(timeline, stretches(markers), [])
+    return find_moments(timeline, stretches(markers), [], 50)
 
 
 def simulated(size, random, plants):
@@ -90,3 +91,9 @@ def test_any_timeline_gives_moments_that_lie_within_it(levels):
     for moment in moments(timeline):
         assert timeline[0].start <= moment.start < moment.end <= timeline[-1].start + 5
         assert 0 < moment.during <= 100
+
+
+def test_a_low_check_in_is_a_moment_whether_or_not_it_raised_an_alert():
+    check_ins = [CheckIn(100, 6, 5, [0, 0, 1, 3, 1]), CheckIn(400, 6, 5, [4, 1, 0, 0, 0])]
+    (moment,) = find_moments([Point(0, 0, 6)], stretches([]), check_ins, 50)
+    assert (moment.start, moment.before, moment.during) == (400, 4, 1.2)

@@ -100,3 +100,18 @@ def test_stretches_tile_the_lecture_and_a_break_lasts_until_any_marker(markers):
     assert all(a.start < a.end == b.start for a, b in pairwise(parts))
     for at, kind in {marker.at: marker.kind for marker in markers}.items():
         assert stretch_at(parts, at).is_break == (kind == Mark.BREAK)
+
+
+def test_the_lost_alert_grows_with_their_number_and_fading_is_no_recovery():
+    lecture = Scripted().play(1, CLASS)
+    for seats in (range(3), range(3, 12)):
+        for seat in seats:
+            lecture.then(Signalled, str(seat), Signal.LOST)
+        lecture.play(2, CLASS)
+    (alert,) = lecture.play(200, CLASS).alerts
+    assert (alert.read, alert.recovered_at, bool(alert.lapsed_at)) == (12, None, True)
+
+
+def test_a_much_worse_check_in_is_a_new_alert():
+    lecture = check_in(check_in(Scripted().play(1, CLASS), [2, 3] * 10), [1] * 20)
+    assert [(alert.since, alert.score) for alert in lecture.alerts] == [(1, 2.5), (131, 1)]

@@ -10,7 +10,13 @@ from tests.support.server import Lecture
 
 
 def database_of(server):
-    return closing(Database(Settings(data_dir=server.data_dir)))
+    return closing(
+        Database(
+            Settings(
+                data_dir=server.data_dir, database_url=server.variables.get("READROOM_DATABASE_URL")
+            )
+        )
+    )
 
 
 def past_lecture(server, course, number=9):

@@ -1,5 +1,6 @@
 """A real `readroom serve`, and people who use it over HTTP."""
 
+import csv
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 from itertools import count
+from pathlib import Path
 
 import requests
 
@@ -62,6 +64,14 @@ class Server:
     def output(self):
         return self._log.read_text()
 
+    def has_crashed(self):
+        return "traceback" in self.output().lower()
+
+    def stored_bytes(self):
+        """All that is on its disk or in its log."""
+        files = filter(Path.is_file, self.data_dir.rglob("*"))
+        return b"".join(file.read_bytes() for file in files) + self.output().encode()
+
     def setup_path(self):
         return eventually(lambda: re.search(r"/welcome/\S+", self.output()))[0]
 
@@ -69,9 +79,13 @@ class Server:
         self.admin = Person(self.url).accept(self.setup_path(), region=region)
         return self.admin
 
-    def new_instructor(self):
-        page = self.admin.post("/admin/invitations", form_at="/admin").text
-        return Person(self.url).accept(re.search(r"/welcome/[\w-]+", page)[0])
+    def new_instructor(self, name="Pat", role="instructor"):
+        page = self.admin.post("/admin/invitations", form_at="/admin", role=role).text
+        return Person(self.url).accept(re.search(r"/welcome/[\w-]+", page)[0], name=name)
+
+    def page_of(self, person):
+        row = rf'href="([^"]+)"[^\n]*\n[^\n]*{re.escape(person.email)}'
+        return re.search(row, self.admin.get("/admin").text)[1]
 
 
 class Person:
@@ -92,9 +106,15 @@ class Person:
         )
 
     def accept(self, link, **fields):
-        page = self.post(link, name="Pat", email=self.email, password=PASSWORD, **fields)
+        page = self.post(
+            link, **{"name": "Pat", "email": self.email, "password": PASSWORD} | fields
+        )
         assert "Your courses" in page.text
         return self
+
+    @property
+    def headers(self):
+        return {"Cookie": "; ".join(f"{c.name}={c.value}" for c in self.http.cookies)}
 
     def new_course(self, title="Statistics"):
         return Course(self, self.post("/", title=title))
@@ -108,9 +128,32 @@ class Course:
 
     def change(self, **changes):
         """A checkbox is cleared with None."""
-        usual = {"title": "Statistics", "threshold": 50, "sensitivity": "normal", "cameras": "y"}
+        usual = {
+            "title": "Statistics",
+            "threshold": 50,
+            "sensitivity": "normal",
+            "cameras": "y",
+            "is_open": "y",
+        }
         fields = usual | {"check_in_minutes": 0, "time_zone": "UTC"} | changes
         return self.instructor.post(f"{self.path}/settings", **fields)
+
+    def add_staff(self, person, role="assistant"):
+        return self.instructor.post(f"{self.path}/staff", email=person.email, role=role)
+
+    def preview(self, data):
+        return self.instructor.post(f"{self.path}/roster", files={"roster": ("class.csv", data)})
+
+    def enrol(self, data, **options):
+        rows = re.search(r'name="rows" value="(.*?)"', self.preview(data).text)[1]
+        return self.instructor.post(f"{self.path}/roster/apply", "/", rows=rows, **options)
+
+    def personal_links(self):
+        text = self.instructor.get(f"{self.path}/roster/links.csv").content.decode("utf-8-sig")
+        return {row["name"]: row["link"] for row in csv.DictReader(text.splitlines())}
+
+    def my_data(self, person, *identities, **fields):
+        return person.post(f"/j/{self.code}/my-data", identities=" ".join(identities), **fields)
 
     def start(self, title=""):
         return Lecture(self, self.instructor.post(f"{self.path}/lectures", self.path, title=title))
@@ -123,8 +166,12 @@ class Lecture:
         self.id = int(self.path.rpartition("/")[2])
         self._sockets = []
 
-    def learner(self, choice=None, **request):
-        self._sockets.append(learner := Learner(self.instructor.url, self.course.code))
+    def learner(self, choice=None, person=None, **request):
+        self._sockets.append(
+            learner := Learner(
+                self.instructor.url, self.course.code, headers=person and person.headers
+            )
+        )
         if choice:
             assert learner.join(choice=choice, **request)["status"] == "joined"
         return learner
@@ -134,7 +181,7 @@ class Lecture:
         return self._sockets[-1]
 
     def end(self):
-        return self.instructor.post(f"{self.path}/end", "/")
+        return self.instructor.post(f"{self.path}/end", "/account")
 
     def upload(self, data):
         files = {"transcript": ("talk.vtt", data)}

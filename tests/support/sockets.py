@@ -76,9 +76,8 @@ def pass_check(*learners):
 
 class Dashboard(Socket):
     def __init__(self, person, lecture_id, **options):
-        cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in person.http.cookies)
         super().__init__(
-            person.url, "/instructor", {"lecture": lecture_id}, {"Cookie": cookies}, **options
+            person.url, "/instructor", {"lecture": lecture_id}, person.headers, **options
         )
 
     def until(self, condition, meanwhile=()):

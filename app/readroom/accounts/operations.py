@@ -1,6 +1,5 @@
-"""The rules of accounts. Tokens are stored as hashes, so a copy of the database lets nobody in."""
+"""Accounts and sign-ins. Tokens are stored as hashes, so a copy of the database lets nobody in."""
 
-import hashlib
 import secrets
 import time
 from dataclasses import dataclass
@@ -9,60 +8,29 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from readroom.bus import SignedOut, announce
-from readroom.db.tables import Invitation, SignIn, User
+from readroom.db.tables import PasswordReset, SignIn, SpentToken, User
 from readroom.errors import ReadroomError
-from readroom.region import Region
-from readroom.site import store_region
+from readroom.text import hashed
 
 DAY_S = 24 * 60 * 60
-INVITATION_DAYS = 7
 SIGN_IN_DAYS = 14
-SPENT_LINK = "This link has been used, has expired or was replaced by a newer one."
 
 
 @dataclass(frozen=True)
 class NewUser:
     name: str
-    email: str
-    password_hash: str
+    email: str | None
+    password_hash: str | None  # None for someone who only ever signs on
+    is_email_verified: bool = False
 
 
-def invite_first_admin(session: Session) -> str | None:
-    """While nobody has an account: a link's token, which replaces any earlier one."""
-    if has_users(session):
-        return None
-    session.execute(delete(Invitation))
-    return invite(session, is_admin=True)
-
-
-def invite(session: Session, is_admin: bool) -> str:
-    token = secrets.token_urlsafe(24)
-    expires_at = time.time() + INVITATION_DAYS * DAY_S
-    session.add(Invitation(token_hash=_hashed(token), is_admin=is_admin, expires_at=expires_at))
-    return token
-
-
-def find_invitation(session: Session, token: str) -> Invitation | None:
-    invitation = session.get(Invitation, _hashed(token))
-    return invitation if invitation and invitation.expires_at > time.time() else None
-
-
-def accept_invitation(session: Session, token: str, new: NewUser, region: Region | None) -> User:
-    if not (invitation := find_invitation(session, token)):
-        raise ReadroomError(SPENT_LINK)
-    session.delete(invitation)
-    if region and invitation.is_admin:
-        store_region(session, region)
-    return create_user(session, new, invitation.is_admin)
-
-
-def create_user(session: Session, new: NewUser, is_admin: bool) -> User:
-    if find_user(session, new.email):
+def create_user(session: Session, new: NewUser, is_admin: bool, can_teach: bool = True) -> User:
+    if new.email and find_user(session, new.email):
         raise ReadroomError("That email address already has an account. Sign in instead.")
-    user = User(
-        name=new.name, email=new.email.lower(), password_hash=new.password_hash, is_admin=is_admin
-    )
+    user = User(**vars(new), is_admin=is_admin, can_teach=can_teach or is_admin)
+    user.email = new.email and new.email.lower()
     session.add(user)
+    session.flush()
     return user
 
 
@@ -74,21 +42,32 @@ def find_user(session: Session, email: str) -> User | None:
     return session.scalar(select(User).filter_by(email=email.lower()))
 
 
+def get_user(session: Session, user_id: int) -> User | None:
+    return session.get(User, user_id)
+
+
 def list_users(session: Session) -> list[User]:
     return list(session.scalars(select(User).order_by(User.name)))
 
 
+def set_password(session: Session, user_id: int, password_hash: str) -> User:
+    """Whoever knew the old one, or holds a link to reset it, is shut out."""
+    user = session.get_one(User, user_id)
+    user.password_hash = password_hash
+    sign_out_everywhere(session, user_id)
+    return user
+
+
 def sign_in(session: Session, user_id: int) -> str:
-    session.execute(delete(SignIn).where(SignIn.expires_at < time.time()))
     token = secrets.token_urlsafe(24)
     expires_at = time.time() + SIGN_IN_DAYS * DAY_S
-    session.add(SignIn(token_hash=_hashed(token), user_id=user_id, expires_at=expires_at))
+    session.add(SignIn(token_hash=hashed(token), user_id=user_id, expires_at=expires_at))
     return token
 
 
 def find_sign_in(session: Session, token: str) -> SignIn | None:
-    found = session.get(SignIn, _hashed(token))
-    return found if found and found.expires_at > time.time() else None
+    found = session.get(SignIn, hashed(token))
+    return found if found and found.expires_at > time.time() and found.user.is_active else None
 
 
 def sign_out(session: Session, token_hash: str) -> None:
@@ -96,5 +75,19 @@ def sign_out(session: Session, token_hash: str) -> None:
     announce(session, SignedOut(token_hash))
 
 
-def _hashed(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def sign_out_everywhere(session: Session, user_id: int) -> None:
+    session.execute(delete(PasswordReset).filter_by(user_id=user_id))
+    for token_hash in session.scalars(select(SignIn.token_hash).filter_by(user_id=user_id)).all():
+        sign_out(session, token_hash)
+
+
+def spend(session: Session, token: str) -> bool:
+    """Whether this is its first use. It is remembered for longer than any such token lives."""
+    if is_spent(session, token):
+        return False
+    session.add(SpentToken(token_hash=hashed(token), at=time.time()))
+    return True
+
+
+def is_spent(session: Session, token: str) -> bool:
+    return session.get(SpentToken, hashed(token)) is not None

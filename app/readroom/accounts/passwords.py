@@ -2,13 +2,14 @@
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from gevent import get_hub
+
+from readroom.threads import off_the_loop
 
 _hasher = PasswordHasher()
 
 
 def hash_password(password: str) -> str:
-    return get_hub().threadpool.apply(_hasher.hash, (password,))
+    return off_the_loop(_hasher.hash, password)
 
 
 def is_password(password: str, password_hash: str | None) -> bool:
@@ -16,7 +17,7 @@ def is_password(password: str, password_hash: str | None) -> bool:
     if password_hash is None:
         hash_password(password)
         return False
-    return get_hub().threadpool.apply(_verify, (password_hash, password))
+    return off_the_loop(_verify, password_hash, password)
 
 
 def _verify(password_hash: str, password: str) -> bool:

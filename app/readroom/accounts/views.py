@@ -1,38 +1,61 @@
-import re
+import logging
 
-from flask import Blueprint, Flask, abort, flash, redirect, render_template, request, url_for
+import gevent
+from flask import (
+    Blueprint,
+    abort,
+    copy_current_request_context,
+    flash,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
-from flask_limiter import Limiter
-from flask_login import logout_user
 
-from readroom.accounts import operations
-from readroom.accounts.access import current_sign_in, public, sign_in_as
-from readroom.accounts.forms import AccountForm, SignInForm
+from readroom import mail
+from readroom.accounts import limits, links, operations
+from readroom.accounts.access import (
+    current_sign_in,
+    me,
+    own_path,
+    public,
+    sign_in_as,
+    sign_out_here,
+)
+from readroom.accounts.forms import AccountForm, EmailForm, PasswordForm, ResetForm, SignInForm
+from readroom.accounts.letters import reset_letter
 from readroom.accounts.passwords import hash_password, is_password
+from readroom.accounts.visits import end_visit
+from readroom.db.tables import User
 from readroom.errors import ReadroomError
+from readroom.logs import log_event
 from readroom.region import Region
 from readroom.site import site
-from readroom.text import one_line
 
 blueprint = Blueprint("accounts", __name__)
 
-OWN_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
+log = logging.getLogger(__name__)
 
 
-def limit_guessing(app: Flask) -> None:
-    """Wrong passwords only, by address and account, so that a campus behind one address gets in."""
-
-    def guesser() -> str:
-        return f"{request.remote_addr} {one_line(request.form.get('email')).lower()}"
-
-    limiter = app.extensions["sign_in_limiter"] = Limiter(guesser, app=app, storage_uri="memory://")
-    limit = limiter.limit(
-        "10 per 5 minutes",
-        methods=["POST"],
-        deduct_when=lambda response: response.status_code == 401,
-        error_message="Too many wrong passwords. Try again in five minutes.",
+def password_holder(email: str, password: str) -> User | None:
+    """Within the limits on guessing."""
+    source = limits.network(request.remote_addr)
+    counted = (
+        (limits.PASSWORDS_FOR_ONE, (source, email)),
+        (limits.PASSWORDS_FROM_ONE, (source,)),
+        (limits.PASSWORDS_FROM_ANYWHERE, (email,)),
     )
-    app.view_functions["accounts.sign_in"] = limit(sign_in)
+    with limits.one_at_a_time(email):
+        for limit, who in counted:
+            limit.check(*who)
+        user = site.db.read(operations.find_user, email)
+        if is_password(password, user.password_hash if user else None) and user and user.is_active:
+            return user
+        for limit, who in counted:
+            limit.count(*who)
+    log_event(log, "wrong password", user=user.id if user else None, address=source)
+    return None
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
@@ -40,43 +63,92 @@ def limit_guessing(app: Flask) -> None:
 def sign_in() -> ResponseReturnValue:
     form, status = SignInForm(), 200
     if form.validate_on_submit():
-        user = site.db.read(operations.find_user, form.data["email"])
-        if is_password(form.data["password"], user.password_hash if user else None) and user:
+        if user := password_holder(form.data["email"], form.data["password"]):
             sign_in_as(user)
-            wanted = request.args.get("next", "")
-            return redirect(wanted if OWN_PATH.fullmatch(wanted) else url_for("courses.index"))
-        flash("That email and password do not match.")
+            return redirect(own_path(request.args.get("next")))
+        flash("That email and password do not match an active account.")
         status = 401
     has_users = site.db.read(operations.has_users)
     return render_template("accounts/sign_in.html", form=form, has_users=has_users), status
 
 
 @blueprint.post("/sign-out")
+@public
 def sign_out() -> ResponseReturnValue:
-    if record := current_sign_in():
-        site.db.write(operations.sign_out, record.token_hash)
-    logout_user()
-    return redirect(url_for(".sign_in"))
+    page = ".sign_in" if current_sign_in() else "live.enter_code"
+    end_visit()
+    sign_out_here()
+    return redirect(url_for(page))
 
 
 @blueprint.route("/welcome/<token>", methods=["GET", "POST"])
 @public
 def welcome(token: str) -> ResponseReturnValue:
-    invitation = site.db.read(operations.find_invitation, token) or abort(
-        404, operations.SPENT_LINK
-    )
+    invitation = site.db.read(links.find_invitation, token) or abort(404, links.SPENT_LINK)
     form = AccountForm()
     if site.region() or not invitation.is_admin:
         del form.region
+    if invitation.email:
+        del form.email
     if form.validate_on_submit():
         entered = form.data
-        new = operations.NewUser(
-            entered["name"], entered["email"], hash_password(entered["password"])
-        )
+        password_hash = hash_password(entered["password"])
+        new = operations.NewUser(entered["name"], entered.get("email"), password_hash)
         region = Region(entered["region"]) if "region" in entered else site.settings.region
         try:
-            sign_in_as(site.db.write(operations.accept_invitation, token, new, region))
+            sign_in_as(site.db.write(links.accept_invitation, token, new, region))
             return redirect(url_for("courses.index"))
         except ReadroomError as error:
             flash(str(error))
     return render_template("accounts/welcome.html", form=form, invitation=invitation)
+
+
+@blueprint.route("/forgotten", methods=["GET", "POST"])
+@public
+def forgotten() -> ResponseReturnValue:
+    """The same answer, as soon, whether or not the address has an account."""
+    form = EmailForm()
+    if site.settings.smtp_url and form.validate_on_submit():
+        user = site.db.read(operations.find_user, email := form.data["email"])
+        # Someone who only signs on must not get a way round their institution's sign-on.
+        if limits.may_mail(request.remote_addr, email) and user and user.password_hash:
+            gevent.spawn(copy_current_request_context(_mail_reset), user)
+        flash("If that address has an account with a password, a link is on its way.")
+        return redirect(url_for(".sign_in"))
+    return render_template("accounts/forgotten.html", form=form)
+
+
+def _mail_reset(user: User) -> None:
+    if user.is_active:
+        letter, _ = reset_letter(user.email, site.db.write(links.offer_reset, user.id))
+        mail.send_quietly(site.settings, [letter])
+
+
+@blueprint.route("/reset/<token>", methods=["GET", "POST"])
+@public
+def reset(token: str) -> ResponseReturnValue:
+    found, form = site.db.read(links.find_reset, token) or abort(404, links.SPENT_LINK), ResetForm()
+    if form.validate_on_submit():
+        password_hash = hash_password(form.data["password"])
+        sign_in_as(site.db.write(links.reset_password, token, password_hash))
+        log_event(log, "password reset", user=found.user_id)
+        flash("Your password is changed, and every other browser is signed out.")
+        return redirect(url_for("courses.index"))
+    return render_template("accounts/reset.html", form=form, user=found.user)
+
+
+@blueprint.route("/account", methods=["GET", "POST"])
+def account() -> ResponseReturnValue:
+    user, form = me(), PasswordForm()
+    if "everywhere" in request.form:
+        site.db.write(operations.sign_out_everywhere, user.id)
+        return redirect(url_for(".sign_in"))
+    if form.validate_on_submit():
+        if password_holder(user.email or "", form.data["current"]):
+            password_hash = hash_password(form.data["password"])
+            sign_in_as(site.db.write(operations.set_password, user.id, password_hash))
+            log_event(log, "password changed", user=user.id)
+            flash("Your password is changed, and every other browser is signed out.")
+            return redirect(url_for(".account"))
+        flash("That is not your current password.")
+    return render_template("accounts/account.html", form=form, user=user)

@@ -5,23 +5,24 @@ from dataclasses import asdict
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from readroom.accounts.access import note
+from readroom.accounts.uploads import takes_files, uploaded
 from readroom.admin import thresholds
-from readroom.admin.uploads import allow_uploads, uploaded
+from readroom.audit import Action, Event
 from readroom.courses.forms import HIGHEST_THRESHOLD, LOWEST_THRESHOLD
 from readroom.errors import ReadroomError
 from readroom.lectures.weights import Adoption, adopt, adoption
 from readroom.scoring.fitting import fit_index
 from readroom.scoring.index import Coefficients
 from readroom.scoring.ratings import read_ratings
-from readroom.served_models import off_the_loop
 from readroom.site import site
 from readroom.table_files import MOST_MB
+from readroom.threads import off_the_loop
 from readroom.vision.reading import States
 
 LARGEST_WEIGHT = 1000
 
 blueprint = Blueprint("weights", __name__, url_prefix="/index")
-allow_uploads(blueprint, MOST_MB)
 
 
 @blueprint.app_template_global()
@@ -30,6 +31,7 @@ def index_adoption() -> Adoption:
 
 
 @blueprint.route("", methods=["GET", "POST"])
+@takes_files(MOST_MB, admins_only=True)
 def show() -> ResponseReturnValue:
     fit = None
     if request.method == "POST":
@@ -49,6 +51,7 @@ def adopt_weights() -> ResponseReturnValue:
     if not (all(abs(weight) <= LARGEST_WEIGHT for weight in weights) and any(weights)):
         abort(400, "These are not four weights. Fit the ratings again.")
     site.db.write(adopt, Coefficients(*weights))
+    note(Event(Action.MODELS, f"adopted the index weights {weights}"))
     flash("New lectures will use these weights. Running and past ones keep theirs.")
     return redirect(url_for(".review" if index_adoption().needs_review else ".show"))
 
@@ -63,6 +66,7 @@ def review() -> ResponseReturnValue:
         typed = {id: request.form.get(f, 0, int) for id, f in fields.items() if f in request.form}
         if all(limits[0] <= value <= limits[1] for value in typed.values()):
             site.db.write(thresholds.save_review, typed)
+            note(Event(Action.SETTINGS, "reviewed the courses' thresholds"))
             flash("Saved. The thresholds apply from each course's next lecture.")
             return redirect(url_for(".show"))
         flash("A threshold is a whole number from {} to {}.".format(*limits))

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import typer
 
-from readroom.cli import analyze, bench, data, index, model, reports, serve, training
+from readroom.cli import analyze, bench, data, index, model, reports, serve, training, upkeep
 from readroom.errors import ReadroomError
 from readroom.terminal import stderr
 
@@ -17,7 +17,9 @@ app = typer.Typer(
 app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(analyze.analyze)
-app.command()(reports.export)
+for command in (upkeep.doctor, upkeep.backup, upkeep.restore, upkeep.recover, reports.export):
+    app.command()(command)
+app.add_typer(upkeep.roster, name="roster")
 app.add_typer(reports.transcript, name="transcript")
 app.command()(training.train)
 app.command()(training.compare)

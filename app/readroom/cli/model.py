@@ -70,6 +70,7 @@ def add(
 @model.command()
 def use(name: str) -> None:
     """Take the states from this model, in lectures that start from now on."""
+    from readroom import audit
     from readroom.db.database import Database
     from readroom.evaluation.report import NO_RESTING_NOTE
     from readroom.served_models import use_model
@@ -79,6 +80,7 @@ def use(name: str) -> None:
     with closing(Database(settings)) as db:
         db.migrate()
         manifest = use_model(name, settings, db)
+        db.write(audit.record, audit.Event(audit.Action.MODELS, f"chose {manifest.version}"))
     stdout.print(f"New lectures will use {manifest.version}. Running ones keep their model.")
     if not manifest.knows_resting_pose:
         stdout.print(NO_RESTING_NOTE)

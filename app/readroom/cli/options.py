@@ -16,6 +16,7 @@ from readroom.terminal import stdout
 if TYPE_CHECKING:
     from readroom.db.database import Database
     from readroom.evaluation.evaluate import Evaluation
+    from readroom.settings import Settings
     from readroom.vision.reader import Reader
 
 ModelName = Annotated[str | None, typer.Option(help="The model that gives the states.")]
@@ -64,18 +65,23 @@ def open_reader(model: str | None) -> "Reader":
     return Reader(load_model(), model_in_use(settings))
 
 
-@contextmanager
-def open_database() -> Iterator["Database"]:
-    """The installation's own. A command that only reads must not quietly make an empty one."""
-    from readroom.db.database import Database
+def existing_settings() -> "Settings":
+    """A command that works on an installation must not quietly make an empty one."""
     from readroom.settings import load_settings
 
     settings = load_settings()
-    if not settings.database_url and not (settings.data_dir / "readroom.db").exists():
+    if not settings.has_database:
         raise ReadroomError(
             f"{settings.data_dir} has no database. Set READROOM_DATA_DIR as for `serve`."
         )
-    with closing(Database(settings)) as db:
+    return settings
+
+
+@contextmanager
+def open_database() -> Iterator["Database"]:
+    from readroom.db.database import Database
+
+    with closing(Database(existing_settings())) as db:
         db.migrate()
         yield db
 

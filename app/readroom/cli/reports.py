@@ -52,10 +52,11 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Export a lecture or a course."""
+    from readroom import audit
     from readroom.courses.operations import list_lectures
     from readroom.courses.zones import zone_of
     from readroom.db.tables import Course, Lecture
-    from readroom.reports.exports import Export, Format
+    from readroom.reports.exports import Export, Format, choose
     from readroom.reports.tables import tables_for
 
     kind = ("json" if as_json else kind or (out.suffix[1:] if out else "csv")).lower()
@@ -73,6 +74,13 @@ def export(
         else:
             raise ReadroomError(f"There is no {subject} {number}.")
         tables = tables_for(is_course, with_personal=not class_only)
-        pieces = Export(db, lectures, zone_of(course), tables).write(Format(kind), table)
+        wanted = Export(
+            db, lectures, zone_of(course), Format(kind), choose(tables, Format(kind), table)
+        )
+        if wanted.is_personal:
+            db.write(
+                audit.record,
+                audit.Event(audit.Action.EXPORTED, kind, course.id, None if is_course else number),
+            )
         with out.open("wb") if out else sys.stdout.buffer as file:
-            file.writelines(pieces)
+            file.writelines(wanted.write())

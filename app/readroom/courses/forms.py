@@ -18,10 +18,15 @@ class NewCourseForm(FlaskForm):  # type: ignore[misc]
 
 
 class CourseForm(NewCourseForm):
+    is_open = BooleanField(
+        "Open to guests",
+        description="Anyone with the link or the code can join. Otherwise only those on the "
+        "roster, and those who come from the course's page on a learning platform.",
+    )
     cameras = BooleanField(
         "Offer camera analysis",
         description="Without it, the lecture runs on what learners say. Turning it off takes "
-        "effect at once; the other settings apply from the next lecture.",
+        "effect at once; the settings below apply from the next lecture.",
     )
     threshold = IntegerField(
         "Alert when the class stays below",

@@ -6,7 +6,8 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from readroom.bus import CourseChanged, announce
-from readroom.db.tables import Course, Lecture
+from readroom.courses.staff import Role
+from readroom.db.tables import Course, Lecture, Staff, User
 from readroom.scoring.alerts import DEFAULT_THRESHOLD, Sensitivity
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like something else
@@ -17,7 +18,7 @@ def create_course(
     session: Session, instructor_id: int, title: str, simulated: bool = False
 ) -> Course:
     course = Course(
-        instructor_id=instructor_id,
+        staff=[Staff(user=session.get_one(User, instructor_id), role=Role.INSTRUCTOR)],
         title=title,
         code="".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH)),
         threshold=DEFAULT_THRESHOLD,
@@ -36,6 +37,7 @@ class CourseSettings:
     cameras: bool
     check_in_minutes: int
     time_zone: str
+    is_open: bool
 
 
 def change_course(session: Session, course_id: int, settings: CourseSettings) -> None:
@@ -47,8 +49,8 @@ def set_time_zone(session: Session, course_id: int, name: str) -> None:
     session.execute(update(Course).filter_by(id=course_id).values(time_zone=name))
 
 
-def find_own_course(session: Session, course_id: int, instructor_id: int) -> Course | None:
-    return session.scalar(select(Course).filter_by(id=course_id, instructor_id=instructor_id))
+def find_course(session: Session, course_id: int) -> Course | None:
+    return session.get(Course, course_id)
 
 
 def find_by_code(session: Session, typed: str) -> Course | None:
@@ -56,13 +58,11 @@ def find_by_code(session: Session, typed: str) -> Course | None:
     return session.scalar(select(Course).filter_by(code=re.sub("[^A-Z0-9]", "", typed.upper())))
 
 
-def list_courses(session: Session, instructor_id: int) -> list[tuple[Course, int | None]]:
+def list_courses(session: Session, user_id: int) -> list[tuple[Course, int | None]]:
     """Each course with the id of its running lecture."""
     running = (Lecture.course_id == Course.id) & Lecture.ended_at.is_(None)
     query = select(Course, Lecture.id).outerjoin(Lecture, running)
-    rows = session.execute(
-        query.where(Course.instructor_id == instructor_id).order_by(Course.title)
-    )
+    rows = session.execute(query.where(Course.staff.any(user_id=user_id)).order_by(Course.title))
     return [(course, lecture_id) for course, lecture_id in rows]
 
 

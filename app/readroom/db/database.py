@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from readroom import paths
+from readroom.db import scrubbing
 from readroom.errors import ReadroomError
 from readroom.settings import Settings
 from readroom.threads import on_a_thread
@@ -49,34 +50,44 @@ class Database:
         **kwargs: Arguments.kwargs,
     ) -> Result:
         """One transaction. Only the caller waits for the disk; every other greenlet runs on."""
-        news: list[Any] = []
+        notes: dict[str, Any] = {NEWS: []}
 
         def transact() -> Result:
-            with Session(self._writing, expire_on_commit=False, info={NEWS: news}) as session:
+            with Session(self._writing, expire_on_commit=False, info=notes) as session:
                 result = operation(session, *args, **kwargs)
                 session.commit()
+                notes.update(session.info)
             return result
 
         outcome = on_a_thread(self._writer, transact)
-        for item in news:
+        for item in notes[NEWS]:
             self._publish(item)
+        if scrubbing.DUE in notes:
+            self.scrub()
         return outcome
 
+    def scrub(self, may_take_long: bool = False) -> None:
+        on_a_thread(self._writer, lambda: scrubbing.scrub(self._writing, may_take_long))
+
     def migrate(self) -> None:
-        config = Config(attributes={"engine": self._reading})
-        config.set_main_option("script_location", str(paths.MIGRATIONS).replace("%", "%%"))
-        try:
-            command.upgrade(config, "head")
-        except DBAPIError as error:
-            reason = str(error.orig).partition("\n")[0]
-            raise ReadroomError(f"The database cannot be opened: {reason}") from error
-        except CommandError as error:
-            raise ReadroomError(f"The database is from a newer readroom: {error}") from error
+        migrate(self._reading)
 
     def close(self) -> None:
         self._writer.kill()
         self._reading.dispose()
         self._writing.dispose()
+
+
+def migrate(engine: Engine, revision: str = "head") -> None:
+    config = Config(attributes={"engine": engine})
+    config.set_main_option("script_location", str(paths.MIGRATIONS).replace("%", "%%"))
+    try:
+        command.upgrade(config, revision)
+    except DBAPIError as error:
+        reason = str(error.orig).partition("\n")[0]
+        raise ReadroomError(f"The database cannot be opened: {reason}") from error
+    except CommandError as error:
+        raise ReadroomError(f"The database is from a newer readroom: {error}") from error
 
 
 def database_url(settings: Settings) -> URL:
@@ -104,3 +115,4 @@ def make_engine(url: URL) -> Engine:
 def _configure_sqlite(connection: Any, _record: Any) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")

@@ -7,6 +7,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 Id = Annotated[int, mapped_column(primary_key=True)]
 Key = Annotated[str, mapped_column(primary_key=True)]
+Yes = Annotated[bool, mapped_column(server_default=true())]
+No = Annotated[bool, mapped_column(server_default=false())]
 Count = Annotated[int, mapped_column(server_default="0")]
 
 
@@ -36,10 +38,21 @@ class SiteSetting(Table):
 class User(Table):
     __tablename__ = "users"
     id: Mapped[Id]
-    email: Mapped[str] = mapped_column(unique=True)
+    email: Mapped[str | None] = mapped_column(unique=True)
     name: Mapped[str]
-    password_hash: Mapped[str]
+    password_hash: Mapped[str | None]
     is_admin: Mapped[bool]
+    can_teach: Mapped[Yes]
+    is_active: Mapped[Yes]
+    is_email_verified: Mapped[No]
+
+
+class OutsideIdentity(Table):
+    __tablename__ = "outside_identities"
+    issuer: Mapped[Key]
+    subject: Mapped[Key]
+    user_id: Mapped[int] = mapped_column(_owner("users"), index=True)
+    user: Mapped[User] = relationship(lazy="joined")
 
 
 class SignIn(Table):
@@ -57,6 +70,27 @@ class Invitation(Table):
     token_hash: Mapped[Key]
     is_admin: Mapped[bool]
     expires_at: Mapped[float]
+    can_teach: Mapped[Yes]
+    email: Mapped[str | None]
+    is_email_verified: Mapped[No]
+    course_id: Mapped[int | None] = mapped_column(_owner("courses"))
+    course_role: Mapped[str | None]
+
+
+class PasswordReset(Table):
+    __tablename__ = "password_resets"
+    token_hash: Mapped[Key]
+    user_id: Mapped[int] = mapped_column(_owner("users"))
+    expires_at: Mapped[float]
+    user: Mapped[User] = relationship(lazy="joined")
+
+
+class SpentToken(Table):
+    """For a day: a used nonce, an ended visit, or an erased learner's key."""
+
+    __tablename__ = "spent_tokens"
+    token_hash: Mapped[Key]
+    at: Mapped[float]
 
 
 class Teaching:
@@ -64,19 +98,55 @@ class Teaching:
 
     threshold: Mapped[int]
     sensitivity: Mapped[str] = mapped_column(server_default="normal")
-    cameras: Mapped[bool] = mapped_column(server_default=true())
+    cameras: Mapped[Yes]
     check_in_minutes: Mapped[int] = mapped_column(server_default="0")
 
 
 class Course(Teaching, Table):
     __tablename__ = "courses"
     id: Mapped[Id]
-    instructor_id: Mapped[int] = mapped_column(_owner("users"), index=True)
     title: Mapped[str]
     code: Mapped[str] = mapped_column(unique=True)
     simulated: Mapped[bool]
     time_zone: Mapped[str | None]
-    instructor: Mapped[User] = relationship(lazy="joined")
+    is_open: Mapped[Yes]  # to guests; otherwise only to its roster
+    staff: Mapped[list["Staff"]] = relationship(lazy="selectin", order_by="Staff.user_id")
+
+
+class Staff(Table):
+    __tablename__ = "staff"
+    course_id: Mapped[int] = mapped_column(_owner("courses"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(_owner("users"), primary_key=True, index=True)
+    role: Mapped[str]
+    user: Mapped[User] = relationship(lazy="joined")
+
+
+class RosterEntry(Table):
+    __tablename__ = "roster"
+    __table_args__ = (Index("roster_by_email", "course_id", "email"),)
+    key: Mapped[Key]
+    course_id: Mapped[int] = mapped_column(_owner("courses"))
+    name: Mapped[str]
+    email: Mapped[str | None]
+    student_id: Mapped[str | None]
+
+
+class Platform(Table):
+    __tablename__ = "platforms"
+    id: Mapped[Id]
+    name: Mapped[str]
+    issuer: Mapped[str]
+    client_id: Mapped[str]
+    deployments: Mapped[str]
+    sign_on_url: Mapped[str]
+    keys_url: Mapped[str]
+
+
+class PlatformCourse(Table):
+    __tablename__ = "platform_courses"
+    platform_id: Mapped[int] = mapped_column(_owner("platforms"), primary_key=True)
+    context: Mapped[Key]
+    course_id: Mapped[int] = mapped_column(_owner("courses"))
 
 
 class Lecture(Teaching, Table):
@@ -95,7 +165,9 @@ class Lecture(Teaching, Table):
     title: Mapped[str]
     started_at: Mapped[float]
     ended_at: Mapped[float | None]
-    is_trial: Mapped[bool] = mapped_column(server_default=false())
+    is_locked: Mapped[No]
+    removed: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))  # hashes of keys
+    is_trial: Mapped[No]
     recording: Mapped[str | None]
     offset_s: Mapped[Count]  # the lecture time at which the transcript and the recording begin
     # What it ran with.
@@ -174,7 +246,7 @@ class StoredCheckIn(Table):
 class Transcript(Table):
     __tablename__ = "transcripts"
     lecture_id: Mapped[int] = mapped_column(_owner("lectures"), primary_key=True)
-    # Start, end, speaker and text. The speaker is the instructor, or null.
+    # Start, end, speaker and text. The speaker is an instructor's id, or null.
     cues: Mapped[list[Any]] = mapped_column(JSON)
 
 
@@ -211,3 +283,38 @@ class Attendance(NamedRecord, Table):
     # Little-endian float32 rows of start, score and the four states; NaN where unknown.
     timeline: Mapped[bytes] = mapped_column(deferred=True)
     learner: Mapped[Learner] = relationship(lazy="joined")
+
+
+class Wording(Table):
+    __tablename__ = "wordings"
+    id: Mapped[Key]  # the text's hash
+    text: Mapped[str]
+
+
+class Consent(NamedRecord, Table):
+    __tablename__ = "consents"
+    at: Mapped[int]
+    wording_id: Mapped[str | None] = mapped_column(
+        ForeignKey("wordings.id")
+    )  # null from other clients
+
+
+def _about(table: str) -> ForeignKey:
+    return ForeignKey(f"{table}.id", ondelete="SET NULL")
+
+
+class AuditEntry(Table):
+    __tablename__ = "audit_log"
+    id: Mapped[Id]
+    at: Mapped[float] = mapped_column(index=True)
+    via: Mapped[str]
+    action: Mapped[str]
+    detail: Mapped[str]
+    actor_id: Mapped[int | None] = mapped_column(_about("users"))
+    person_id: Mapped[int | None] = mapped_column(_about("users"))
+    course_id: Mapped[int | None] = mapped_column(_about("courses"))
+    lecture_id: Mapped[int | None] = mapped_column(_about("lectures"), index=True)
+    actor: Mapped[User | None] = relationship(lazy="joined", foreign_keys=actor_id)
+    person: Mapped[User | None] = relationship(lazy="joined", foreign_keys=person_id)
+    course: Mapped[Course | None] = relationship(lazy="joined")
+    lecture: Mapped[Lecture | None] = relationship(lazy="joined")

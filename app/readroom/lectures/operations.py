@@ -1,12 +1,15 @@
 import time
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from readroom.bus import LectureEnded, LectureStarted, announce
+from readroom.bus import CourseChanged, LectureEnded, LectureStarted, announce
+from readroom.courses.staff import role_in
 from readroom.db.tables import Course, Lecture, User
 from readroom.lectures.weights import adoption
+from readroom.text import hashed
 
 
 def start_lecture(
@@ -55,7 +58,21 @@ def end_lecture(session: Session, lecture_id: int, length_s: int | None = None) 
     lecture = session.get_one(Lecture, lecture_id)
     if lecture.ended_at is None:
         lecture.ended_at = time.time() if length_s is None else lecture.started_at + length_s
+        lecture.removed = None
         announce(session, LectureEnded(lecture_id))
+
+
+def lock(session: Session, lecture_id: int, is_locked: bool) -> None:
+    """Those who are in, or have been, can still come back."""
+    lecture = session.get_one(Lecture, lecture_id)
+    lecture.is_locked = is_locked
+    announce(session, CourseChanged(lecture.course_id))
+
+
+def remove_learner(session: Session, lecture_id: int, keys: Iterable[str]) -> None:
+    lecture = session.get_one(Lecture, lecture_id)
+    lecture.removed = [*(lecture.removed or ()), *map(hashed, keys)]
+    announce(session, CourseChanged(lecture.course_id))
 
 
 def find_lecture(session: Session, lecture_id: int) -> Lecture | None:
@@ -68,4 +85,4 @@ def unfinished_lectures(session: Session) -> list[Lecture]:
 
 
 def teaches(user: User, lecture: Lecture) -> bool:
-    return lecture.course.instructor_id == user.id
+    return role_in(lecture.course, user) is not None

@@ -10,25 +10,30 @@ from sqlalchemy.orm import Session, undefer
 from readroom.db.tables import (
     Attendance,
     ClassBucket,
+    Consent,
     Learner,
     LearnerBucket,
     Lecture,
+    SpentToken,
     StoredAlert,
     StoredCheckIn,
     StoredMarker,
+    Wording,
 )
 from readroom.scoring.agreement import Sums
 from readroom.scoring.alerts import Alert, Kind, Source
 from readroom.scoring.buckets import Bucket
 from readroom.scoring.check_ins import CheckIn
-from readroom.scoring.classroom import Identity
+from readroom.scoring.classroom import Identity, Joined
 from readroom.scoring.fold import Revision
 from readroom.scoring.index import Coefficients
 from readroom.scoring.markers import Mark, Marker
 from readroom.scoring.summary import Point
+from readroom.text import hashed
 from readroom.vision.reading import States
 
 FIGURES = ("score", *States._fields)
+UNSEATING_S = 2  # an erased learner has left the room by then
 
 
 def as_point(bucket: Bucket, coefficients: Coefficients) -> Point:
@@ -48,26 +53,48 @@ def store(
     coefficients = Coefficients(**lecture.coefficients)
     last = session.scalar(select(func.max(ClassBucket.start)).filter_by(lecture_id=lecture.id))
     buckets = [bucket for bucket in buckets if last is None or bucket.start > last]
-    _know_learners(session, lecture, {identity for bucket in buckets for identity in bucket.named})
     own = {"lecture_id": lecture.id}
     session.add_all(ClassBucket(**own, **as_point(b, coefficients)._asdict()) for b in buckets)
-    if named := [
-        {
-            **own,
-            "learner_key": identity.key,
-            "start": bucket.start,
-            **_figures(states, coefficients),
-        }
-        for bucket in buckets
-        for identity, states in bucket.named.items()
-    ]:
-        session.connection().execute(insert(LearnerBucket), named)
+    _store_named(session, lecture, buckets, [r for r in revisions if isinstance(r, Joined)])
     for revision in revisions:
         if isinstance(revision, Sums):
             session.get_one(Lecture, lecture.id).agreement = asdict(revision)
-        else:
+        elif not isinstance(revision, Joined):
             table = StoredAlert if isinstance(revision, Alert) else StoredCheckIn
             session.merge(table(**own, **asdict(revision)))
+
+
+def _store_named(
+    session: Session, lecture: Lecture, buckets: Sequence[Bucket], joins: Sequence[Joined]
+) -> None:
+    """Nothing from before a learner's erasure, which may have come while it was waiting here."""
+    spent = select(SpentToken.token_hash, SpentToken.at).where(SpentToken.at > lecture.started_at)
+    erased_at = dict(session.execute(spent).all())
+
+    def is_kept(who: Identity, at: float) -> bool:
+        return not erased_at or lecture.started_at + at > erased_at.get(hashed(who.key), 0)
+
+    rows = [
+        (who, bucket.start, states)
+        for bucket in buckets
+        for who, states in bucket.named.items()
+        if is_kept(who, bucket.start - UNSEATING_S)
+    ]
+    chosen = {j.identity: j for j in reversed(joins) if j.identity and is_kept(j.identity, j.at)}
+    _know_learners(session, lecture, {who for who, *_ in rows} | chosen.keys())
+    own, coefficients = {"lecture_id": lecture.id}, Coefficients(**lecture.coefficients)
+    if named := [
+        {**own, "learner_key": who.key, "start": start, **_figures(states, coefficients)}
+        for who, start, states in rows
+    ]:
+        session.connection().execute(insert(LearnerBucket), named)
+    if chosen:
+        recorded = set(session.scalars(select(Consent.learner_key).filter_by(**own)))
+        shown = set(session.scalars(select(Wording.id)))
+        for key, join in {who.key: join for who, join in chosen.items()}.items():
+            wording_id = join.wording if join.wording in shown else None
+            if key not in recorded:
+                session.add(Consent(**own, learner_key=key, at=int(join.at), wording_id=wording_id))
 
 
 def read_timeline(session: Session, lecture_id: int) -> list[Point]:
@@ -113,6 +140,6 @@ def _figures(states: States | None, coefficients: Coefficients) -> dict[str, Any
 
 def _know_learners(session: Session, lecture: Lecture, identities: set[Identity]) -> None:
     known = set(session.scalars(select(Learner.key).filter_by(course_id=lecture.course_id)))
-    new = (identity for identity in identities if identity.key not in known)
+    new = {who.key: who for who in identities if who.key not in known}.values()
     session.add_all(Learner(course_id=lecture.course_id, **identity._asdict()) for identity in new)
     session.flush()

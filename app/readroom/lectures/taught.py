@@ -57,7 +57,7 @@ class Taught:
 
     @cached_property
     def moments(self) -> list[Moment]:
-        return find_moments(self.timeline, self.stretches, self.alerts)
+        return find_moments(self.timeline, self.stretches, self.check_ins, self.lecture.threshold)
 
     @cached_property
     def topics(self) -> list[Section]:

@@ -2,10 +2,10 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.sansio.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
-from readroom.accounts.access import me
 from readroom.courses.forms import LONGEST_TITLE
 from readroom.courses.operations import set_time_zone
-from readroom.courses.views import own_course
+from readroom.courses.staff import Role
+from readroom.courses.views import own_course, staffed
 from readroom.courses.zones import viewers_zone
 from readroom.db.tables import Lecture
 from readroom.errors import ReadroomError
@@ -24,9 +24,10 @@ def _share_words(state: BlueprintSetupState) -> None:
     )
 
 
-def own_lecture(lecture_id: int) -> Lecture:
-    lecture = site.db.read(operations.find_lecture, lecture_id)
-    return lecture if lecture and operations.teaches(me(), lecture) else abort(404)
+def own_lecture(lecture_id: int, needs: Role = Role.ASSISTANT) -> Lecture:
+    lecture = site.db.read(operations.find_lecture, lecture_id) or abort(404)
+    staffed(lecture.course, needs)
+    return lecture
 
 
 @blueprint.post("/courses/<id:course_id>/lectures")

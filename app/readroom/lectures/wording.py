@@ -43,7 +43,7 @@ def describe_ending(alert: Alert) -> str:
     when = clock(alert.recovered_at)
     if alert.kind == Kind.CONFUSION:
         is_said = alert.source == Source.LEARNERS
-        return f"Fewer said they were lost by {when}." if is_said else f"Confusion eased at {when}."
+        return f"They said “Got it” by {when}." if is_said else f"Confusion eased at {when}."
     if alert.source == Source.LEARNERS:
         return f"The answers recovered at {when}."
     return f"The class recovered at {when}."

@@ -18,13 +18,14 @@ def this_second(room: Room) -> Message:
     return this_instant(room) | {
         "at": max(second.at, 0),
         "cameras": room.allows_cameras,
+        "locked": room.lecture.is_locked,
         "figures": shown(second.figures),
         "direction": room.direction,
         "read": second.read,
         "present": second.present,
         "covered": has_coverage(second.read, second.present),
         "more_needed": second.more_needed,
-        "named": [(who.name, int(who.simulated), shown(own)) for who, own in named],
+        "named": [(who.name, int(who.simulated), shown(own), who.key) for who, own in named],
         "unsaved": room.recorder.is_failing,
     }
 

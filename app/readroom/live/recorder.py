@@ -44,11 +44,9 @@ class Recorder:
         buckets, revisions = list(self.buckets), list(self.revisions)
         try:
             self._db.write(record.store, self._lecture, buckets, revisions)
-        except SQLAlchemyError as error:
+        except SQLAlchemyError:
             if not self.is_failing:
-                log.error(
-                    "Lecture %d cannot be saved, and will be retried: %s", self._lecture.id, error
-                )
+                log.exception("Lecture %d cannot be saved, and will be retried", self._lecture.id)
             self.is_failing = True
             return
         self.is_failing = False

@@ -19,6 +19,7 @@ class JoinRequest(BaseModel):
     name: str | None = None
     ticket: str | None = None
     identity: str | None = None
+    wording: str | None = Field(default=None, max_length=64)
 
 
 class SignalRequest(BaseModel):
@@ -34,6 +35,14 @@ class AnswerRequest(BaseModel):
 class MarkRequest(BaseModel):
     kind: Mark
     label: str = ""
+
+
+class LockRequest(BaseModel):
+    on: StrictBool
+
+
+class RemoveRequest(BaseModel):
+    key: str = Field(max_length=64)
 
 
 class DismissRequest(BaseModel):

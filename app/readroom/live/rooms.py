@@ -76,7 +76,10 @@ class Rooms:
         """Turning the cameras off cannot wait for the next lecture."""
         room = self.of_course(news.course_id)
         lecture = room and self._db.read(operations.find_lecture, room.lecture.id)
-        if room and lecture and (allows := self._allows_cameras(lecture)) != room.allows_cameras:
+        if not (room and lecture):
+            return
+        room.lecture = lecture
+        if (allows := self._allows_cameras(lecture)) != room.allows_cameras:
             room.allows_cameras = allows
             for listener in self.on_cameras:
                 listener(room)
@@ -129,6 +132,6 @@ class Rooms:
             if room.recorder.is_done:
                 self._db.write(summaries.sum_up, room.lecture.id)
                 return
-        except SQLAlchemyError as error:
-            log.error("Lecture %d cannot be summed up yet: %s", room.lecture.id, error)
+        except SQLAlchemyError:
+            log.exception("Lecture %d cannot be summed up yet", room.lecture.id)
         gevent.spawn_later(RETRY_S, self._sum_up, room)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from readroom.errors import Refused
 from readroom.lectures.messages import Message
+from readroom.live.metrics import FRAME_SECONDS
 from readroom.live.pace import Allowance
 from readroom.live.requests import AnswerRequest, SignalRequest
 from readroom.live.room import Room
@@ -31,13 +32,18 @@ class Seat:
         identity: Identity | None,
         tokens: Tokens,
         workers: Workers,
+        wording: str | None,
     ) -> None:
         self.room, self.ticket, self.identity = room, ticket, identity
         self._tokens, self._workers = tokens, workers
         self._track = Track(RestingPose(ticket.resting))
         self._display = Display(room.coefficients)
         self._asked_interval = CHECK_INTERVAL_S
-        room.log.append(Joined(room.clock(), ticket.seat, ticket.choice, identity))
+        room.log.append(Joined(room.clock(), ticket.seat, ticket.choice, identity, wording))
+
+    @property
+    def keys(self) -> list[str]:
+        return [self.ticket.seat, self.identity.key] if self.identity else [self.ticket.seat]
 
     def token(self) -> str:
         return self._tokens.write_ticket(self.ticket, self.room.lecture)
@@ -75,7 +81,8 @@ class Seat:
             message = f"Frames are coming too fast; send one every {self._asked_interval:.1f} s."
             raise Refused("too_fast", message)
         track = self._track
-        outcome = self._workers.read(check_frame(jpeg), track, self.room.lecture.model)
+        with FRAME_SECONDS.time():
+            outcome = self._workers.read(check_frame(jpeg), track, self.room.lecture.model)
         if isinstance(outcome, Refused):
             raise outcome
         if track is not self._track:  # they paused, left or chose again while it was being read

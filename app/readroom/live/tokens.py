@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itsdangerous import BadData, URLSafeSerializer
 
 from readroom.db.tables import Lecture
-from readroom.scoring.classroom import Choice, Identity
+from readroom.scoring.classroom import Choice
 from readroom.vision.reading import Resting
 
 
@@ -24,7 +24,7 @@ class Ticket:
 
 
 class Tokens:
-    """A token that is missing, altered or meant for another lecture or course reads as None."""
+    """A token that is missing, altered or meant for another lecture reads as None."""
 
     def __init__(self, secret_key: str) -> None:
         self._serializer = URLSafeSerializer(secret_key)
@@ -40,19 +40,6 @@ class Tokens:
             return None
         return Ticket(seat, Choice(choice), resting and Resting(*resting))
 
-    def write_identity(self, identity: Identity, lecture: Lecture) -> str:
-        return self._serializer.dumps([identity.key, identity.name], _identity_salt(lecture))
-
-    def read_identity(self, token: str | None, lecture: Lecture) -> Identity | None:
-        try:
-            return Identity(*self._serializer.loads(token or "", _identity_salt(lecture)))
-        except BadData:
-            return None
-
 
 def _ticket_salt(lecture: Lecture) -> str:
     return f"ticket {lecture.id} {lecture.started_at:.3f}"  # an id alone can come round again
-
-
-def _identity_salt(lecture: Lecture) -> str:
-    return f"identity {lecture.course.code}"

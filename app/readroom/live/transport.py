@@ -1,5 +1,6 @@
 """Socket.IO as readroom uses it: WebSocket only, uncompressed, and with a cap on a message."""
 
+import logging
 from typing import Any
 from urllib.parse import urlsplit
 from wsgiref.types import WSGIEnvironment
@@ -29,6 +30,9 @@ def open_sockets(app: Flask, public_url: str | None) -> SocketIO:
 
     sockets = SocketIO(
         app,
+        # Left to themselves, they print outside the JSON log.
+        logger=logging.getLogger("socketio"),
+        engineio_logger=logging.getLogger("engineio"),
         async_mode="gevent",
         transports=["websocket"],
         cors_allowed_origins=is_own_page,

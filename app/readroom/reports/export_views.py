@@ -1,16 +1,15 @@
-from collections.abc import Sequence
-
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
+from readroom.accounts.access import note
+from readroom.audit import Action, Event
 from readroom.courses.operations import list_lectures
-from readroom.courses.views import own_course
+from readroom.courses.views import is_instructor, own_course
 from readroom.courses.zones import zone_of
 from readroom.db.tables import Course, Lecture
-from readroom.errors import ReadroomError
-from readroom.reports.exports import Export, Format
-from readroom.reports.tables import Table, tables_for
+from readroom.reports.exports import Export, Format, choose
+from readroom.reports.tables import tables_for
 from readroom.reports.views import visible_lecture
 from readroom.site import site
 
@@ -25,30 +24,26 @@ MEDIA_TYPES = {
 
 @blueprint.get("/lectures/<id:lecture_id>/export.<any(csv, xlsx, json):kind>")
 def lecture(lecture_id: int, kind: str) -> ResponseReturnValue:
-    lecture, is_own = visible_lecture(lecture_id)
-    tables = tables_for(is_course=False, with_personal=is_own)
-    return _download(
-        f"lecture {lecture.id} {lecture.title}", kind, lecture.course, [lecture], tables
-    )
+    lecture, _ = visible_lecture(lecture_id)
+    return _download(Format(kind), lecture.course, lecture)
 
 
 @blueprint.get("/courses/<id:course_id>/export.<any(csv, xlsx, json):kind>")
 def course(course_id: int, kind: str) -> ResponseReturnValue:
-    course = own_course(course_id)
-    lectures = site.db.read(list_lectures, course.id)
-    tables = tables_for(is_course=True, with_personal=True)
-    return _download(f"course {course.id} {course.title}", kind, course, lectures, tables)
+    return _download(Format(kind), own_course(course_id), None)
 
 
-def _download(
-    title: str, kind: str, course: Course, lectures: Sequence[Lecture], tables: Sequence[Table]
-) -> Response:
+def _download(kind: Format, course: Course, lecture: Lecture | None) -> Response:
     table = request.args.get("table")
-    try:
-        pieces = Export(site.db, lectures, zone_of(course), tables).write(Format(kind), table)
-    except ReadroomError as error:
-        abort(400, str(error))
-    response = Response(pieces, mimetype=MEDIA_TYPES[Format(kind)])
+    tables = choose(tables_for(lecture is None, is_instructor(course)), kind, table)
+    lectures = [lecture] if lecture else site.db.read(list_lectures, course.id)
+    export = Export(site.db, lectures, zone_of(course), kind, tables)
+    if export.is_personal:
+        note(Event(Action.EXPORTED, kind, course.id, lecture.id if lecture else None))
+    response = Response(export.write(), mimetype=MEDIA_TYPES[kind])
+    title = (
+        f"lecture {lecture.id} {lecture.title}" if lecture else f"course {course.id} {course.title}"
+    )
     name = secure_filename(f"{title[:60]} {table or ''}")
     response.headers.set("Content-Disposition", "attachment", filename=f"{name}.{kind}")
     return response

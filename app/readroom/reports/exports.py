@@ -1,9 +1,7 @@
 """Writing an export as CSV, XLSX or JSON, a piece at a time."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from enum import StrEnum
@@ -18,8 +16,9 @@ from xlsxwriter.worksheet import Worksheet
 from readroom.db.database import Database
 from readroom.db.tables import Lecture
 from readroom.errors import ReadroomError
-from readroom.files import inert
+from readroom.files import CSV_MARK, csv_rows
 from readroom.reports.tables import Row, Table
+from readroom.threads import off_the_loop
 
 ROWS_A_PIECE = 200  # some milliseconds' work, after which live lectures get their turn
 PIECE_BYTES = 64 * 1024
@@ -34,22 +33,30 @@ class Format(StrEnum):
     JSON = "json"
 
 
+def choose(tables: Sequence[Table], kind: Format, name: str | None) -> list[Table]:
+    """Only the one named, if any. Otherwise CSV holds the timeline, and the others everything."""
+    name = name or ("timeline" if kind == Format.CSV else None)
+    if not (chosen := [table for table in tables if name in (None, table.name)]):
+        names = ", ".join(table.name for table in tables)
+        raise ReadroomError(f"This export has no table {name!r}. It has {names}.")
+    return chosen
+
+
 @dataclass(frozen=True)
 class Export:
     db: Database
     lectures: Sequence[Lecture]
     zone: tzinfo
+    kind: Format
     tables: Sequence[Table]
 
-    def write(self, kind: Format, table: str | None) -> Iterator[bytes]:
-        """Only `table`, if given. Otherwise CSV holds the timeline, and the others everything."""
-        table = table or ("timeline" if kind == Format.CSV else None)
-        if not (chosen := [one for one in self.tables if table in (None, one.name)]):
-            names = ", ".join(one.name for one in self.tables)
-            raise ReadroomError(f"This export has no table {table!r}. It has {names}.")
-        return {Format.CSV: self._csv, Format.XLSX: self._xlsx, Format.JSON: self._json}[kind](
-            chosen
-        )
+    @property
+    def is_personal(self) -> bool:
+        return any(table.is_personal for table in self.tables)
+
+    def write(self) -> Iterator[bytes]:
+        writers = {Format.CSV: self._csv, Format.XLSX: self._xlsx, Format.JSON: self._json}
+        return writers[self.kind](self.tables)
 
     def _pieces(self, table: Table) -> Iterator[list[Row]]:
         rows = table.rows(self.db, self.lectures, self.zone)
@@ -58,12 +65,13 @@ class Export:
             gevent.sleep(0.0001)  # a plain yield would not let the sockets be polled
 
     def _csv(self, tables: Sequence[Table]) -> Iterator[bytes]:
-        yield "\ufeff".encode()  # without this mark, Excel does not take it for UTF-8
-        pieces: Iterable[Sequence[Row]] = chain([[tables[0].columns]], self._pieces(tables[0]))
-        for piece in pieces:
-            text = io.StringIO()
-            csv.writer(text).writerows(map(inert, row) for row in piece)
-            yield text.getvalue().encode()
+        yield CSV_MARK + csv_rows([tables[0].columns])
+        for piece in self._pieces(tables[0]):
+            # Excel reads a time with an offset as text, and the zone has a column of its own.
+            yield csv_rows(
+                [f"{c:%Y-%m-%d %H:%M:%S}" if isinstance(c, datetime) else c for c in row]
+                for row in piece
+            )
 
     def _json(self, tables: Sequence[Table]) -> Iterator[bytes]:
         yield b'{"time_zone": ' + json.dumps(str(self.zone)).encode()
@@ -88,7 +96,7 @@ class Export:
             book = Workbook(path, options)
             for table in tables:
                 self._add_sheets(book, table)
-            gevent.get_hub().threadpool.apply(book.close)
+            off_the_loop(book.close)
             with path.open("rb") as file:
                 while piece := file.read(PIECE_BYTES):
                     yield piece

@@ -1,7 +1,11 @@
 """A lecture in a few plain sentences."""
 
 from readroom.lectures.taught import Taught
-from readroom.scoring.moments import CHECK_IN, DIP, LOST, RECOVERY, Moment
+from readroom.lectures.wording import SIGNAL_WORDS
+from readroom.scoring.alerts import Kind, Source
+from readroom.scoring.moments import CHECK_IN, DIP, RECOVERY, SIGNALS, Moment
+from readroom.scoring.signals import Signal
+from readroom.scoring.summary import in_stretches
 from readroom.text import clock, counted
 
 LEAST_TO_JUDGE_S = 120
@@ -25,8 +29,9 @@ def describe_moment(moment: Moment) -> str:
         )
     if moment.kind == RECOVERY:
         return f"Attention recovered from {before:.0f} to {during:.0f} at {at}"
-    if moment.kind == LOST:
-        return f"Up to {during:.0f}% said “I'm lost” in the {length} from {at}"
+    if moment.kind in SIGNALS:
+        said = SIGNAL_WORDS[Signal(moment.kind)]
+        return f"Up to {during:.0f}% said “{said}” in the {length} from {at}"
     if moment.kind == CHECK_IN:
         down = f", down from {before:.1f}" if before else ""
         return f"The check-in at {at} averaged {during:.1f} of 5{down}"
@@ -38,9 +43,18 @@ def opening(taught: Taught) -> list[str]:
     summary, moments = taught.summary, taught.moments
     if not taught.timeline:
         return ["Nobody joined this lecture."]
+    if in_stretches([point.start for point in taught.timeline], taught.stretches).all():
+        return ["All of this lecture is marked as a break, so nothing counts."]
     sentences = []
     if dips := [moment for moment in moments if moment.kind == DIP]:
         sentences.append(describe_moment(dips[0]))
+    elif raised := [
+        a for a in taught.alerts if a.source == Source.CAMERA and a.kind != Kind.CONFUSION
+    ]:
+        sentences.append(
+            f"The camera raised {counted(len(raised), 'alert')} from {clock(raised[0].since)} on, "
+            "but no dip stands out from this class's usual ups and downs"
+        )
     elif taught.mean_score is not None:
         is_brief = taught.read_span_s < LEAST_TO_JUDGE_S
         sentences.append(
@@ -53,7 +67,7 @@ def opening(taught: Taught) -> list[str]:
         sentences[0] += f"; confusion (experimental) was highest at {clock(highest.start)}"
     if len(dips) > 1:
         sentences.append(f"The lecture had {counted(len(dips) - 1, 'other dip')}")
-    for kind in (LOST, CHECK_IN):
+    for kind in (CHECK_IN, *SIGNALS):
         sentences += [describe_moment(moment) for moment in moments if moment.kind == kind][:1]
 
     if taught.mean_score is not None:

@@ -98,7 +98,7 @@ def _sections(source: Source) -> Iterator[Row]:
             yield (
                 kind, str(section.name), section.start, section.seconds, summary.typically_present,
                 summary.typically_read, _rounded(section.score), *_percents(summary.states),
-                _rounded(section.mean_answer, 2), section.most_lost,
+                _rounded(section.mean_answer, 2), *section.most_said,
             )  # fmt: skip
 
 
@@ -175,7 +175,7 @@ TABLES = (
         _named(
             "kind name start_s length_s typically_present typically_read score",
             *PERCENTS,
-            *_named("mean_answer most_lost"),
+            *_named("mean_answer", *(f"most_{signal}" for signal in SignalCounts._fields)),
         ),
         _sections,
     ),

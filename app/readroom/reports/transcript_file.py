@@ -27,13 +27,17 @@ TAG = re.compile(
 )
 VOICE = re.compile(r"<v(?:\.[^\s<>]{1,200})?(?:\s+([^<>]{0,200}))?>")
 WORD_TIME = re.compile(r"<\d[\d:.]{4,14}><c>")
-LABEL = re.compile(r"(>> ?|- )?(?:\[([^\[\]]{1,60})\]:?|([^:\[\]]{1,60}):)(?: +|$)")
+# "Name:", or a name in brackets. Group 2 is the bracketed form, which a sound can also take.
+LABEL = re.compile(
+    r"(>> ?|- )?(?:(?![^:：]{1,60}[:：](?!\S))[\[(]([^\[\]()]{1,60})[\])] +"
+    r"|([^:：]{1,60})(?:: +|:$|： *))"
+)
 # Within one cue: a captioner's sign, or a line that begins with a name and a colon.
 NEW_TURN = re.compile(
     r"\s(?=>> ?[^:>]{1,40}: )|\n(?=-? ?(?:[^\sa-z:][^\s:]{0,30} ){0,3}[^\sa-z:][^\s:]{0,30}: )"
 )
 NAME_PARTICLES = {"al", "bin", "da", "de", "del", "den", "der", "di", "la", "le", "van", "von", "y"}
-LABELLED_SHARE = 0.6
+LABELLED_SHARE, SURE_FROM_CUES = 0.6, 5
 
 
 class Cue(NamedTuple):
@@ -55,12 +59,17 @@ def read_transcript(file: IO[bytes], name: str) -> list[Cue]:
 
 
 def _captions(text: str, name: str) -> list[Caption]:
-    lines = [line.strip() for line in text.replace("\r\r\n", "\n").splitlines()]
+    lines: list[str] = []
+    for line in text.replace("\r\r\n", "\n").splitlines():
+        # YouTube begins a cue with a line of one space, which must not pass for the cue's end.
+        is_filler = line.isspace() and lines and TIMING.match(lines[-1])
+        line = "<c></c>" if is_filler else line.strip()
+        lines.append(line if TIMING.match(line) else line.replace("-->", "--&gt;"))
     timings = [place for place, line in enumerate(lines) if "-->" in line and TIMING.match(line)]
     if not timings:
         raise ReadroomError(
             f"{name} is not a WebVTT or SRT transcript: it has no line like "
-            "00:12:40.000 --> 00:12:51.500. Download the transcript as .vtt or .srt."
+            "00:12:40.000 --> 00:12:51.500. Download the transcript as .vtt or .srt, in UTF-8."
         )
     for place in timings:  # the library would drop such a cue without a word
         if not WHOLE_TIMING.match(lines[place]):
@@ -108,10 +117,10 @@ def _without_rolled_lines(cues: Sequence[Cue]) -> Iterator[Cue]:
 def _with_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
     """Words before a colon are a speaker if they look like a name, or most cues begin so."""
     labels = [None if cue.speaker else LABEL.match(one_line(cue.text)) for cue in cues]
-    # "[Music]" alone on its line is a sound.
-    labels = [m if m and (m[3] or m.end() < len(m.string)) else None for m in labels]
     counts = Counter(label[2] or label[3] for label in labels if label)
     is_labelled = counts.total() >= LABELLED_SHARE * len(cues)
+    names = [name for name in counts if _is_like_a_name(name.split())]
+    has_speakers = is_labelled or any(" " in name or counts[name] > 1 for name in names)
     speakers = {cue.speaker for cue in cues}
 
     def is_speaker(label: re.Match[str]) -> bool:
@@ -121,11 +130,12 @@ def _with_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
         if label[2] and not is_labelled:  # as in "[Laughs] So"
             return len(words) > 1 and _is_like_a_name(words)
         if _is_like_a_name(words):
-            return is_labelled or len(words) > 1 or counts[name] > 1
+            return has_speakers or len(words) > 1 or counts[name] > 1
+        is_short = len(words) <= 3 or len(cues) > SURE_FROM_CUES  # else it may be a sentence
         return (
             is_labelled
             and len(cues) > 1
-            and (counts[name] > 1 or len(words) <= 3 or _is_all(counts, cues))
+            and (counts[name] > 1 or is_short or _is_all(counts, cues))
         )
 
     for cue, label in zip(cues, labels, strict=True):
@@ -142,6 +152,6 @@ def _is_all(counts: Counter[str], cues: Sequence[Cue]) -> bool:
 
 
 def _is_like_a_name(words: list[str]) -> bool:
-    proper = [word for word in words if word not in NAME_PARTICLES and not word.startswith("(")]
+    proper = [word for word in words if word not in NAME_PARTICLES and word[0] not in "(["]
     has_letters = any(word[0].isalpha() for word in proper)
-    return has_letters and len(proper) <= 5 and not any(word[0].islower() for word in proper)
+    return has_letters and len(proper) <= 7 and not any(word[0].islower() for word in proper)

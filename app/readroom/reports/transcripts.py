@@ -9,6 +9,7 @@ import numpy as np
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from readroom.courses.staff import instructors
 from readroom.db.tables import Lecture, Transcript
 from readroom.lectures.taught import Taught
 from readroom.reports.transcript_file import Cue
@@ -31,9 +32,13 @@ class Line(NamedTuple):
 
 
 def store_transcript(session: Session, lecture: Lecture, cues: Sequence[Cue]) -> None:
-    own = lecture.course.instructor.name
-    is_own = {name: _is_same_name(name or "", own) for name in {cue.speaker for cue in cues}}
-    kept = [cue._replace(speaker=own if is_own[cue.speaker] else None) for cue in cues]
+    """A speaker is kept as an instructor's id, so that their name goes when their account does."""
+    teaching = instructors(lecture.course)
+    ids = {
+        name: next((user.id for user in teaching if _is_same_name(name or "", user.name)), None)
+        for name in {cue.speaker for cue in cues}
+    }
+    kept = [(start, end, ids[speaker], text) for start, end, speaker, text in cues]
     session.merge(Transcript(lecture_id=lecture.id, cues=kept))
 
 
@@ -45,7 +50,11 @@ def read_cues(session: Session, lecture: Lecture) -> list[Cue]:
     """In lecture time."""
     stored, offset = session.get(Transcript, lecture.id), lecture.offset_s
     rows = stored.cues if stored else []
-    return [Cue(start + offset, end + offset, speaker, text) for start, end, speaker, text in rows]
+    names = {place.user_id: place.user.name for place in lecture.course.staff}
+    return [
+        Cue(start + offset, end + offset, names.get(speaker), text)
+        for start, end, speaker, text in rows
+    ]
 
 
 def quote(cues: Sequence[Cue], at: int) -> str:

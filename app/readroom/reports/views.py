@@ -1,8 +1,9 @@
 from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
-from readroom.accounts.access import me
-from readroom.courses.views import own_course
+from readroom.accounts.access import me, note
+from readroom.audit import Action, Event
+from readroom.courses.views import is_instructor, own_course
 from readroom.courses.zones import zone_of
 from readroom.db.tables import Lecture
 from readroom.lectures import operations as lectures
@@ -54,7 +55,7 @@ def course(course_id: int) -> ResponseReturnValue:
         advice=advice,
         sparkline=sparkline,
         why_left_out=why_left_out,
-        tables=tables_for(is_course=True, with_personal=True),
+        tables=tables_for(is_course=True, with_personal=is_instructor(course)),
     )
 
 
@@ -67,6 +68,8 @@ def lecture(lecture_id: int) -> ResponseReturnValue:
         return render_template("lectures/live.html", **common)
     taught = site.db.read(read_taught, lecture)
     cues = site.db.read(read_cues, lecture) if is_own else []
+    if named := site.db.read(heat_rows, taught) if is_own else []:
+        note(Event(Action.VIEWED, "the report", lecture.course_id, lecture.id))
     figures = taught.summary.states and for_page(taught.summary.states, coefficients)
     data = chart_data(taught.timeline, taught.alerts, taught.check_ins, taught.markers)
     return render_template(
@@ -80,8 +83,8 @@ def lecture(lecture_id: int) -> ResponseReturnValue:
             for first, *rest in together(taught.moments)
         ],
         has_transcript=bool(cues),
-        heat_rows=site.db.read(heat_rows, taught) if is_own else [],
-        tables=tables_for(is_course=False, with_personal=is_own),
+        heat_rows=named,
+        tables=tables_for(is_course=False, with_personal=is_instructor(lecture.course)),
         wording=wording,
         sentences=sentences,
     )

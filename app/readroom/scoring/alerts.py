@@ -54,7 +54,7 @@ _LIMITS = {
 
 @dataclass(frozen=True)
 class Alert:
-    """Times are seconds since the lecture began; figures are from when it was raised."""
+    """Times are seconds since the lecture began; figures are from its raising or worsening."""
 
     kind: Kind
     source: Source
@@ -79,7 +79,7 @@ class Alert:
 
 
 class Finding(NamedTuple):
-    """A rule's reason to raise an alert."""
+    """A rule's reason to raise an alert. For one that is open, it has become much worse."""
 
     since: int
     affected: int
@@ -119,12 +119,20 @@ class Alerts:
                 self._revise(replace(latest, recovered_at=at))
             elif verdict is Ending.LAPSED:
                 self._revise(replace(latest, lapsed_at=at))
+            else:
+                worse = replace(latest, score=verdict.score, affected=verdict.affected)
+                self._revise(replace(worse, read=read, present=present, dismissed_at=None))
         elif isinstance(verdict, Finding) and not self._is_cooling(cause, at):
             since, affected, score, usual = verdict
             self._revise(Alert(*cause, since, at, score, usual, affected, read, present))
 
     def lapse(self, cause: Cause, at: int) -> None:
         self.judge(cause, Ending.LAPSED, at, 0, 0)
+
+    def supersede(self, cause: Cause, at: int) -> None:
+        """Lapse it, with no cooldown before the next."""
+        self.lapse(cause, at)
+        del self._latest[cause]
 
     def dismiss(self, cause: Cause, at: int) -> None:
         """It stays open, and so is not raised again, but it leaves the page."""

@@ -7,6 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from readroom.scoring.alerts import (
+    Alert,
     Alerts,
     Cause,
     Ending,
@@ -26,9 +27,11 @@ WINDOW_S = 14  # of which three quarters must agree, so that a glance by everyon
 HISTORY_S = 60
 BEFORE = slice(-27, -17)  # the seconds that a sudden fall is compared with
 SUDDEN_SHARE = 0.9  # so short a time gives wandering less room
-CLEARLY_BELOW_DEVIATIONS = 1.5  # nearer the threshold than this, it must last all of HISTORY_S
+CLEARLY_BELOW_DEVIATIONS = 2.0  # nearer the threshold than this, it must last all of HISTORY_S
 RECOVERY_POINTS = 5  # above the threshold, so that a class hovering on it alerts once
+WORSE_POINTS = 12
 LEVEL_KNOWN_S = 60
+CALM_POINTS, MOST_LURCHING = 13, 1.15
 FALLEN_SHARE = 0.25
 NEW_NORMAL_S = 600  # a drop this old is the lecture's level, and must not hide the next
 GRACE_S = 30  # after a break or an exercise, for people to turn back
@@ -61,6 +64,8 @@ class CameraAlerts:
             self.levels.start_again()
             self._history.clear()
             drop = None
+        if below and at - below.raised_at > NEW_NORMAL_S:  # raised anew if it still holds
+            alerts.lapse(THRESHOLD, at)
         is_quiet = at < self._quiet_until
         learns = not (is_quiet or drop or below or alerts.open(CONFUSION))
         change = self.levels.step(at, second.counted, learns, drop.usual if drop else None)
@@ -82,26 +87,36 @@ class CameraAlerts:
     def _below(self, history: list[_Second], second: ClassSecond) -> Verdict:
         """Both the class score and its steadied form must say so."""
         threshold, now = self._threshold, history[-1]
-        if self._alerts.open(THRESHOLD):
-            lows = [min(s.score, s.change.steadied) for s in history[-WINDOW_S // 2 :]]
-            return Ending.RECOVERED if median(lows) >= threshold + RECOVERY_POINTS else None
+
+        def affected() -> int:
+            return sum(figures.score < threshold for figures in second.counted.values())
+
+        if alert := self._alerts.open(THRESHOLD):
+            lows = [min(s.score, s.change.steadied) for s in history]
+            is_back = len(lows) == HISTORY_S and min(lows) >= threshold
+            if is_back or median(lows[-WINDOW_S // 2 :]) >= threshold + RECOVERY_POINTS:
+                return Ending.RECOVERED
+            return _worsening(alert, history, affected())
         if max(now.score, now.change.steadied) >= threshold:
             return None
         highs = [max(s.score, s.change.steadied) for s in history]
-        margin = min(CLEARLY_BELOW_DEVIATIONS * now.change.noise, threshold / 3)
+        most = threshold / 3 if second.read < 3 else threshold / 2  # or nothing could be clear
+        margin = min(CLEARLY_BELOW_DEVIATIONS * now.change.noise, most)
         is_clear = _mostly_under(highs[-WINDOW_S:]) < threshold - margin
         is_long = len(highs) == HISTORY_S and _mostly_under(highs) < threshold
         if not (is_clear or is_long):
             return None
-        affected = sum(figures.score < threshold for figures in second.counted.values())
-        return Finding(_since(history, [h < threshold for h in highs]), affected, now.score)
+        return Finding(_since(history, [h < threshold for h in highs]), affected(), now.score)
 
     def _drop(self, history: list[_Second], _second: ClassSecond) -> Verdict:
         least, now = self._limits.drop_points, history[-1]
         if alert := self._alerts.open(DROP):
             fall = (alert.usual or 0) - (alert.score or 0)
             lately = median(s.change.points for s in history[-WINDOW_S:])
-            return Ending.RECOVERED if lately > -max(least / 2, min(least, fall / 3)) else None
+            if lately > -max(least / 2, min(least, fall / 3)):
+                return Ending.RECOVERED
+            is_told = self._alerts.open(THRESHOLD)
+            return None if is_told else _worsening(alert, history, now.change.fallen)
         change = now.change
         if change.points > -least or self._known_s < LEVEL_KNOWN_S:
             return None
@@ -111,7 +126,9 @@ class CameraAlerts:
         fall = -_mostly_under(points[-WINDOW_S:])
         sudden_fall = fall + median(points[BEFORE] or [0])
         noise = median(s.change.noise for s in history[-WINDOW_S:])
-        beyond = self._limits.drop_deviations * noise
+        # Learners who wander a lot do it in lurches, whose means stray further than a bell curve's.
+        lurching = min(max(noise * math.sqrt(change.learners) / CALM_POINTS, 1), MOST_LURCHING)
+        beyond = self._limits.drop_deviations * noise * lurching
         if fall < least or max(fall, sudden_fall / SUDDEN_SHARE) < beyond:
             return None
         since = _since(history, [p < -fall / 2 for p in points])
@@ -129,6 +146,14 @@ class CameraAlerts:
         if sum(puzzled[-WINDOW_S:]) <= WINDOW_S / 2:  # a frown is shorter than a lapse
             return None
         return Finding(_since(history, puzzled), change.puzzled)
+
+
+def _worsening(alert: Alert, history: list[_Second], affected: int) -> Finding | None:
+    level = _mostly_under([max(s.score, s.change.steadied) for s in history[-WINDOW_S:]])
+    is_worse = affected and (alert.score or 0) - level >= max(
+        WORSE_POINTS, 2 * history[-1].change.noise
+    )
+    return Finding(alert.since, affected, level) if is_worse else None
 
 
 def _several(learners: int, share: float) -> int:

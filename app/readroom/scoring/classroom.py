@@ -38,6 +38,7 @@ class Joined:
     seat: str
     choice: Choice
     identity: Identity | None = None
+    wording: str | None = None  # the id of what they were shown, if they have just chosen
 
 
 class Seen(NamedTuple):
@@ -98,6 +99,10 @@ class Classroom:
 
     def __len__(self) -> int:
         return len(self._seats)
+
+    def seats_of(self, key: str) -> list[str]:
+        named = ((seat, own.joined.identity) for seat, own in self._seats.items())
+        return [seat for seat, identity in named if identity and identity.key == key]
 
     def apply(self, entry: Joined | Seen | Left) -> None:
         if isinstance(entry, Joined):

@@ -42,6 +42,11 @@ class Held:
     digest: Digest
     trace: Trace
 
+    @property
+    def compared(self) -> float:
+        """Or the day of the exercises would look like a bad day."""
+        return self.mean if self.trace.teaching_mean is None else self.trace.teaching_mean
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -110,7 +115,7 @@ def _between(lectures: Sequence[Held], by_camera: bool) -> Iterator[Comparison]:
             [one for one, own in zip(lectures, has, strict=True) if own == side] for side in (1, 0)
         )
         if these and others:
-            estimate = _difference([one.mean for one in these], [one.mean for one in others])
+            estimate = _difference(*([one.compared for one in side] for side in (these, others)))
             yield Comparison(factor, detail, _ids(these), _ids(others), estimate)
 
     measures: dict[Factor, tuple[Callable[[Held], float], int]] = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 from statistics import fmean
 
 import numpy as np
@@ -12,7 +12,7 @@ from readroom.scoring.check_ins import CheckIn, as_points
 from readroom.scoring.markers import EYES_ELSEWHERE, Mark, Stretch, stretch_at
 from readroom.scoring.moments import TROUBLES, Moment
 from readroom.scoring.sections import Section
-from readroom.scoring.summary import Point
+from readroom.scoring.summary import Point, in_stretches
 
 Curve = list[float | None]  # a value a minute, on the scale of 0 to 100
 
@@ -31,6 +31,7 @@ class Trace:
     by_activity: dict[str, float]  # against explaining
     after_breaks: float | None  # against before them
     after_check_ins: float | None
+    teaching_mean: float | None = None  # the camera's, outside exercises and discussions
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ def digest(
     length: int,
 ) -> Digest:
     minutes = length // 60 + 1
-    read = [p for p in timeline if p.score is not None and has_coverage(p.read, p.present)]
+    elsewhere = in_stretches([p.start for p in timeline], parts, lambda s: s.suspends_camera_alerts)
+    teaching = [p for p in compress(timeline, ~elsewhere) if p.score is not None]
+    read = [p for p in teaching if has_coverage(p.read, p.present)]
     scores = _by_minute([(p.start, p.score or 0, p.read) for p in read], minutes)
     answers = _by_minute(
         [(c.at, as_points(c.mean), c.answers) for c in check_ins if c.mean], minutes
@@ -68,6 +71,9 @@ def digest(
             _against_explaining({s.name: s.score for s in lasting if s.name not in EYES_ELSEWHERE}),
             _change(scores, breaks, BEFORE_MINUTES, AFTER_BREAK_MINUTES),
             _change(scores, asked, BEFORE_MINUTES, AFTER_CHECK_IN_MINUTES),
+            fmean([p.score or 0 for p in teaching], [p.read for p in teaching])
+            if teaching
+            else None,
         ),
         answers=Trace(
             answers,

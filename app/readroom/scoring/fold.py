@@ -34,7 +34,8 @@ class Dismissed:
 
 
 Entry = Joined | Seen | Left | Signalled | Asked | Answered | Marked | Dismissed
-Revision = Alert | CheckIn | Sums  # replaces any earlier form of itself
+# Each replaces any earlier form of itself, but for a named learner's joining: the first stands.
+Revision = Alert | CheckIn | Sums | Joined
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class Fold:
     def apply(self, entry: Entry) -> None:
         if isinstance(entry, Seen | Joined | Left):
             self.classroom.apply(entry)
+            if isinstance(entry, Joined) and entry.identity and not entry.identity.simulated:
+                self._revisions.append(entry)
         elif isinstance(entry, Signalled):
             self.signals.apply(entry)
         elif isinstance(entry, Asked):
@@ -95,10 +98,10 @@ class Fold:
         self.signals.fade(at)
         self._camera_alerts.step(second, stretch.suspends_camera_alerts)
         lost_since = self.signals.times(Signal.LOST, self.classroom)
-        self._learner_alerts.step(at, lost_since, second.present, stretch.is_break)
+        counts = self.signals.counts(() if stretch.is_break else self.classroom)
+        self._learner_alerts.step(at, lost_since, counts.got_it, second.present, stretch.is_break)
         self._preceding.append(second)
         self._keep_asking(second, stretch.is_break)
-        counts = self.signals.counts(() if stretch.is_break else self.classroom)
         return replace(second, signals=counts, turnover=self._camera_alerts.levels.turnover)
 
     def close_check_in(self, at: int, may_alert: bool = False) -> None:

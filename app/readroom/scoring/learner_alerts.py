@@ -27,47 +27,64 @@ class LearnerAlerts:
     def __init__(self, alerts: Alerts, threshold: int, limits: Limits) -> None:
         self._alerts, self._threshold, self._limits = alerts, threshold, limits
 
-    def step(self, at: int, lost_since: Sequence[float], present: int, is_break: bool) -> None:
+    def step(
+        self, at: int, lost_since: Sequence[float], got_it: int, present: int, is_break: bool
+    ) -> None:
         """`lost_since` has a time for each learner who is lost."""
         for cause in CAUSES:
             alert = self._alerts.open(cause)
             if alert and (is_break or (cause != CONFUSION and at - alert.raised_at > STALE_S)):
                 self._alerts.lapse(cause, at)
         if present and not is_break:
-            verdict = self._lost(lost_since, present)
+            verdict = self._lost(lost_since, got_it, present)
             self._alerts.judge(CONFUSION, verdict, at, len(lost_since), present)
 
     def take(self, at: int, check_in: CheckIn, earlier: Sequence[CheckIn]) -> None:
         """Judge a check-in that has just closed."""
-        answers = check_in.values
-        if not answers or not has_coverage(len(answers), check_in.present):
+        if not speaks_for_the_class(check_in):
             return
-        counts = (len(answers), check_in.present)
-        self._alerts.judge(THRESHOLD, self._below(check_in.at, answers), at, *counts)
-        before = [value for past in earlier for value in past.values]
-        self._alerts.judge(DROP, self._drop(check_in.at, answers, before), at, *counts)
+        mean, least = check_in.mean or 0, self._limits.answer_drop
+        low: Verdict = low_answers(check_in, self._threshold) or Ending.RECOVERED
+        if (alert := self._alerts.open(THRESHOLD)) and isinstance(low, Finding):
+            if (alert.score or 0) - mean >= least:  # much worse, and of another time: a new alert
+                self._alerts.supersede(THRESHOLD, at)
+            else:
+                low = None
+        self._alerts.judge(THRESHOLD, low, at, check_in.answers, check_in.present)
 
-    def _lost(self, since: Sequence[float], present: int) -> Verdict:
+        fall: Verdict = None
+        if alert := self._alerts.open(DROP):
+            fall = Ending.RECOVERED if (alert.usual or 0) - mean < least / 2 else None
+        elif not self._alerts.open(THRESHOLD):
+            fall = fallen_answers(check_in, earlier, least)
+        self._alerts.judge(DROP, fall, at, check_in.answers, check_in.present)
+
+    def _lost(self, since: Sequence[float], got_it: int, present: int) -> Verdict:
         needed = max(min(2, present), math.ceil(self._limits.lost_share * present))
+        # An open one goes by its own count, so that arrivals do not dilute it.
         if alert := self._alerts.open(CONFUSION):
-            # By the count that raised it, so that arrivals do not dilute it into a recovery.
-            return Ending.RECOVERED if len(since) <= alert.read / 2 else None
+            if len(since) <= alert.read / 2:  # signals that only faded are no recovery
+                return Ending.RECOVERED if got_it >= alert.read / 2 else Ending.LAPSED
+            needed = 2 * alert.read
         return Finding(int(min(since)), len(since)) if len(since) >= needed else None
 
-    def _below(self, asked_at: int, answers: list[int]) -> Verdict:
-        if as_points(fmean(answers)) >= self._threshold:
-            return Ending.RECOVERED
-        affected = sum(as_points(answer) < self._threshold for answer in answers)
-        return Finding(asked_at, affected, fmean(answers))
 
-    def _drop(self, asked_at: int, answers: list[int], before: list[int]) -> Verdict:
-        mean, least = fmean(answers), self._limits.answer_drop
-        if alert := self._alerts.open(DROP):
-            return Ending.RECOVERED if (alert.usual or 0) - mean < least / 2 else None
-        if not before or self._alerts.open(THRESHOLD):
-            return None
-        usual = fmean(before)
-        error = math.sqrt(variance(answers) / len(answers) + variance(before) / len(before))
-        if usual - mean < max(least, DROP_STANDARD_ERRORS * error):
-            return None
-        return Finding(asked_at, sum(answer < usual - least for answer in answers), mean, usual)
+def speaks_for_the_class(check_in: CheckIn) -> bool:
+    return bool(check_in.counts) and has_coverage(check_in.answers, check_in.present)
+
+
+def low_answers(check_in: CheckIn, threshold: int) -> Finding | None:
+    if as_points(mean := fmean(answers := check_in.values)) >= threshold:
+        return None
+    return Finding(check_in.at, sum(as_points(answer) < threshold for answer in answers), mean)
+
+
+def fallen_answers(check_in: CheckIn, earlier: Sequence[CheckIn], least: float) -> Finding | None:
+    answers, before = check_in.values, [value for past in earlier for value in past.values]
+    if not before:
+        return None
+    mean, usual = fmean(answers), fmean(before)
+    error = math.sqrt(variance(answers) / len(answers) + variance(before) / len(before))
+    if usual - mean < max(least, DROP_STANDARD_ERRORS * error):
+        return None
+    return Finding(check_in.at, sum(answer < usual - least for answer in answers), mean, usual)

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from readroom.scoring.classroom import Figures
 
-MEMORY_S = 600  # of a learner's level, and of how much learners wander
+MEMORY_S = 3600  # of a learner's level; so long that a slow slide does not take it along
+WANDER_MEMORY_S = 600
 SETTLING_S = 10  # a newcomer has no level to fall from
 FORGET_S = 1800
 TURNOVER_FADES_S = 60
 # The wander that is assumed until this class shows its own, and the least that is believed.
-USUAL_WANDER_POINTS, LEAST_WANDER_POINTS, USUAL_WANDER_WEIGHT_S = 10, 8, 300
+USUAL_WANDER_POINTS, LEAST_WANDER_POINTS, USUAL_WANDER_WEIGHT_S = 10, 8, 40
 PUZZLED_LEVELS = 0.75  # a quarter of confusion's range
 
 
@@ -116,7 +117,7 @@ class Levels:
         """From how learners differ in one second, which a change in all of them leaves alone."""
         if len(gaps) > 1:
             variance = sum((gap - mean) ** 2 for gap in gaps) / (len(gaps) - 1)
-            self._variance_s = min(self._variance_s + 1, MEMORY_S)
+            self._variance_s = min(self._variance_s + 1, WANDER_MEMORY_S)
             self._variance += (variance - self._variance) / self._variance_s
 
     def _follow_turnover(self, at: int, seats: Collection[str]) -> float:

@@ -46,12 +46,19 @@ def stretches(markers: Iterable[Marker]) -> list[Stretch]:
     """Markers of one second take effect in the order given."""
     found = []
     start, topic, activity, is_break = 0, None, None, False
+    teaching: Mark | None = None
     for marker in sorted(markers, key=lambda marker: marker.at):
         if marker.at > start:
             found.append(Stretch(start, marker.at, topic, activity, is_break))
         start, is_break = marker.at, marker.kind == Mark.BREAK
         topic = marker.label if marker.kind == Mark.TOPIC else topic
-        activity = marker.kind if marker.kind in ACTIVITIES else activity
+        if marker.kind in ACTIVITIES:
+            activity = marker.kind
+            teaching = teaching if activity in EYES_ELSEWHERE else activity
+        elif (
+            marker.kind != Mark.RESUME
+        ):  # or a forgotten exercise would silence the alerts for good
+            activity = teaching
     return [*found, Stretch(start, None, topic, activity, is_break)]
 
 

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from readroom.scoring.alerts import COVERAGE_FLOOR, Alert, Kind, Source
+from readroom.scoring.alerts import COVERAGE_FLOOR, Sensitivity
 from readroom.scoring.buckets import BUCKET_S
-from readroom.scoring.check_ins import as_points
+from readroom.scoring.check_ins import OPEN_S, CheckIn, as_points
 from readroom.scoring.episodes import LONGEST_GAP_S, Episode, Series, rises
+from readroom.scoring.learner_alerts import fallen_answers, low_answers, speaks_for_the_class
 from readroom.scoring.markers import Stretch
 from readroom.scoring.summary import Point, in_stretches
 from readroom.vision.reading import TOP_LEVEL, States
 
 DIP, RECOVERY, LOST, CHECK_IN = "dip", "recovery", "lost", "check_in"
+SIGNALS = (LOST, "slower", "faster")
 TROUBLES = (DIP, LOST, CHECK_IN)
-LEAST_POINTS, LEAST_STATE_PERCENT, LEAST_LOST_PERCENT = 8, 8, 10
+LEAST_POINTS, LEAST_STATE_PERCENT, LEAST_SIGNAL_PERCENT = 8, 8, 10
 AFTERWARDS = 12  # the buckets that show what a dip recovered to
 LONG_S = 600  # past this, lasting longer does not make a moment matter more
 CHECK_IN_SPEAKS_FOR_S = 120
@@ -26,7 +28,7 @@ TOGETHER_S = 45
 
 @dataclass(frozen=True)
 class Moment:
-    kind: str  # one of the four above, or the state that peaked
+    kind: str  # one of those above, or the state that peaked
     start: int
     end: int
     before: float | None  # a score, a percentage, or a check-in's mean answer
@@ -48,13 +50,20 @@ class Moment:
 
 
 def find_moments(
-    timeline: Sequence[Point], parts: Sequence[Stretch], alerts: Sequence[Alert]
+    timeline: Sequence[Point],
+    parts: Sequence[Stretch],
+    check_ins: Sequence[CheckIn],
+    threshold: int,
 ) -> list[Moment]:
     """Most telling first. Breaks have none; exercises and discussions none by the camera."""
     if not timeline:
         return []
     columns = dict(zip(Point._fields, np.array(timeline, float).T, strict=True))
-    moments = [*_by_camera(columns, parts), *_lost(columns, parts), *_check_ins(alerts)]
+    moments = [
+        *_by_camera(columns, parts),
+        *_signalled(columns, parts),
+        *_check_ins(check_ins, threshold),
+    ]
     return sorted(moments, key=lambda moment: -moment.weight)
 
 
@@ -103,22 +112,27 @@ def _by_camera(columns: dict[str, Series], parts: Sequence[Stretch]) -> Iterator
                 yield Moment(state, *_span(starts, peak), peak.level, high)
 
 
-def _lost(columns: dict[str, Series], parts: Sequence[Stretch]) -> Iterator[Moment]:
+def _signalled(columns: dict[str, Series], parts: Sequence[Stretch]) -> Iterator[Moment]:
     present = columns["present"]
     usable = present >= max(COVERAGE_FLOOR * _typical(present), 1)
     usable &= ~in_stretches(columns["start"], parts)
-    starts, lost, present = columns["start"][usable], columns["lost"][usable], present[usable]
-    for peak in rises(starts, 100 * lost / present, present, LEAST_LOST_PERCENT):
-        inside = slice(peak.first, peak.end)
-        if lost[inside].max() >= min(2, present[inside].max()):  # one learner is not the class
-            most = float(100 * (lost / present)[inside].max())
-            yield Moment(LOST, *_span(starts, peak), peak.level, most)
+    starts, present = columns["start"][usable], present[usable]
+    for signal in SIGNALS:
+        said = columns[signal][usable]
+        for peak in rises(starts, 100 * said / present, present, LEAST_SIGNAL_PERCENT):
+            inside = slice(peak.first, peak.end)
+            if said[inside].max() >= min(2, present[inside].max()):  # one learner is not the class
+                most = float(100 * (said / present)[inside].max())
+                yield Moment(signal, *_span(starts, peak), peak.level, most)
 
 
-def _check_ins(alerts: Sequence[Alert]) -> Iterator[Moment]:
-    for alert in alerts:
-        if alert.source == Source.LEARNERS and alert.kind != Kind.CONFUSION:
-            yield Moment(CHECK_IN, alert.since, alert.raised_at, alert.usual, alert.score or 0)
+def _check_ins(check_ins: Sequence[CheckIn], threshold: int) -> Iterator[Moment]:
+    least = Sensitivity.NORMAL.limits.answer_drop
+    for place, one in enumerate(check_ins):
+        if speaks_for_the_class(one) and (
+            found := fallen_answers(one, check_ins[:place], least) or low_answers(one, threshold)
+        ):
+            yield Moment(CHECK_IN, one.at, one.at + OPEN_S, found.usual, found.score or 0)
 
 
 def _typical(counts: Series) -> float:

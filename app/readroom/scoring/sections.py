@@ -9,6 +9,7 @@ from readroom.scoring.buckets import BUCKET_S
 from readroom.scoring.check_ins import CheckIn, mean_answer
 from readroom.scoring.index import Coefficients
 from readroom.scoring.markers import Stretch
+from readroom.scoring.signals import SignalCounts
 from readroom.scoring.summary import Point, Summary, summarise
 
 
@@ -22,7 +23,7 @@ class Section:
     summary: Summary
     score: float | None
     mean_answer: float | None
-    most_lost: int
+    most_said: SignalCounts
 
 
 def sections(
@@ -57,7 +58,9 @@ def sections(
                 summary=summary,
                 score=summary.states and coefficients.score(summary.states),
                 mean_answer=mean_answer(asked),
-                most_lost=max((point.lost for point in points), default=0),
+                most_said=SignalCounts(
+                    *(max((getattr(p, s) for p in points), default=0) for s in SignalCounts._fields)
+                ),
             )
         )
     return found

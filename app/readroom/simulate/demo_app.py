@@ -79,7 +79,7 @@ def without_cameras() -> ResponseReturnValue:
 
 
 def _let_in() -> ResponseReturnValue | None:
-    if request.blueprint in (None, "accounts", "live", "demo") or current_sign_in():
+    if request.blueprint in (None, "accounts", "live", "privacy", "demo") or current_sign_in():
         return None
     _become("admin" if "admin" in request.blueprints else "instructor")
     return redirect(_lecture_page()) if request.path == "/" else None

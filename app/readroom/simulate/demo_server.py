@@ -38,6 +38,7 @@ def demo_server(port: int, classmates: int) -> Iterator[DemoServer]:
         environment |= {
             "READROOM_DATA_DIR": data_dir,
             "READROOM_REGION": "other",
+            "READROOM_LOG_LEVEL": "warning",
             CLASSMATES_VARIABLE: str(classmates),
         }
         command = gunicorn_command("readroom.simulate.demo_app:demo_app()", HOST, port)

@@ -8,6 +8,7 @@ from functools import partial
 import gevent
 from sqlalchemy.orm import Session
 
+from readroom.courses.staff import instructors
 from readroom.db.database import Database
 from readroom.db.tables import Course, Lecture
 from readroom.lectures.markers import set_marker
@@ -116,7 +117,7 @@ def _mood(dips: list[tuple[int, int]], at: float, tires: bool, level: float) -> 
 
 
 def _cues(room: Room, dips: list[tuple[int, int]], draw: random.Random) -> Iterator[Cue]:
-    speaker = room.lecture.course.instructor.name
+    speaker = instructors(room.lecture.course)[0].name
     for place, at in enumerate(range(0, LENGTH_S, CUE_S)):
         if not (part := stretch_at(room.fold.stretches, at)).is_break:
             is_hard = any(start - 20 <= at < end - 20 for start, end in dips)

@@ -13,7 +13,7 @@ import { Voice } from "./voice.js";
 import { OFFLINE, UNREACHABLE } from "./words.js";
 
 // On these, the learner has stepped out, and a reconnect must not put them back in.
-const STEPPED_OUT = ["choose", "left", "replaced"];
+const STEPPED_OUT = ["choose", "left", "replaced", "removed"];
 const SEATED = ["no-camera", "paused", "trouble"];
 
 // After this long, a page that opens or wakes does not turn the camera on by itself.
@@ -55,9 +55,11 @@ async function join(wanted = {}) {
   if (!chosen.choice && !present) return choose();
   // The token that names them is sent only to share by name.
   const naming = (chosen.choice ?? choice) === "name" ? { identity, name: chosen.name } : {};
-  const answer = await ask("join", { ticket, choice: chosen.choice, ...naming });
+  const wording = screens.screen === "choose" ? byId("choices").dataset.wording : undefined;
+  const answer = await ask("join", { ticket, choice: chosen.choice, ...naming, wording });
   if (mine !== step || !answer) return;
   if (answer.code === "not_live") return rest("waiting");
+  if (["locked", "removed"].includes(answer.code)) return rest(answer.code);
   if (answer.code === "no_camera") return; // just turned off, and `lecture` is on its way to say so
   if (answer.status === "refused") return choose(answer.code === "choose" ? "" : answer.message);
 
@@ -65,7 +67,12 @@ async function join(wanted = {}) {
   voice.seat(answer);
   memory.update({ ticket: answer.ticket, choice: answer.choice, present: true });
   if (chosen.choice) memory.update({ paused: false });
-  if (answer.identity) memory.update({ identity: answer.identity });
+  if (answer.identity) {
+    // Every name that was used here, so that what is held under each can be seen and erased.
+    const identities = [...new Set([...(memory.read().identities ?? []), answer.identity])];
+    memory.update({ identity: answer.identity, identities });
+  }
+  if (wanted.choice) byId("erase-offer").hidden = choice !== "name" || answer.choice === "name";
   if (naming.name) memory.update({ name: naming.name });
   if (answer.choice === "none") rest("no-camera");
   else if (memory.read().paused) rest("paused");
@@ -169,8 +176,7 @@ byId("choices").addEventListener("submit", (event) => {
   join(Object.fromEntries(new FormData(event.target)));
 });
 byId("same-again").addEventListener("click", () => {
-  const { choice, name } = memory.read();
-  join({ choice, name });
+  join({ choice: memory.read().choice, name: byId("choices").elements.name.value });
 });
 byId("picker").addEventListener("change", ({ target }) => {
   memory.update({ deviceId: target.value });
@@ -208,11 +214,20 @@ document.addEventListener("visibilitychange", () => {
   if (document.title.startsWith("Live now")) document.title = title;
 });
 socket.on("prompt", (prompt) => voice.prompt(prompt));
+socket.on("erased", () => {
+  memory.update({ present: false });
+  choose();
+});
+socket.on("closed", () => rest("removed"));
+byId("sign-out")?.addEventListener("submit", () => {
+  memory.clear();
+  journal.forget();
+});
 socket.on("replaced", () => rest("replaced"));
 socket.on("connect", () => screens.showConnection(""));
 socket.on("disconnect", () => {
   sender.stop();
-  screens.showConnection(OFFLINE);
+  if (socket.active) screens.showConnection(OFFLINE);
 });
 socket.on("connect_error", (error) => {
   if (!socket.active) screens.showConnection(error.message);

@@ -22,7 +22,7 @@ export class Memory {
   forPhone() {
     const held = this.read();
     const keys = held.choice === "name" ? HANDED_OVER : HANDED_OVER.slice(0, 2);
-    return new URLSearchParams(keys.map((key) => [key, held[key]])).toString();
+    return new URLSearchParams(keys.map((key) => [key, held[key] ?? ""])).toString();
   }
 
   /** The phone still asks before it turns its camera on. */

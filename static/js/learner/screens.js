@@ -36,11 +36,12 @@ export function show(next) {
 export function showChoices(last, refusal = "") {
   const form = byId("choices");
   form.reset();
-  form.elements.name.value = last.name ?? "";
+  if (!form.elements.name.readOnly) form.elements.name.value = last.name ?? "";
+  const name = form.elements.name.value;
   askForName();
   setText(byId("refusal"), refusal);
-  byId("again").hidden = !last.choice;
-  setText(byId("again").querySelector("bdi"), words.describeChoice(last) ?? "");
+  byId("again").hidden = !last.choice || (last.choice === "name" && !name);
+  setText(byId("again").querySelector("bdi"), words.describeChoice({ ...last, name }) ?? "");
   show("choose");
 }
 

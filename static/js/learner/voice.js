@@ -64,6 +64,7 @@ export class Voice {
       if (document.hidden || !document.hasFocus()) this.#notifier.notify(words.QUESTION);
     }
     this.#draw();
+    if (isNew && this.#isAsked) byId("voice").scrollIntoView({ block: "nearest" });
   }
 
   get #isAsked() {

@@ -30,7 +30,7 @@ export const ONLY_UNKNOWN = "Until then you count as unknown, which lowers no sc
 export const NOT_SENDING = {
   no_picture:
     "Waiting for a picture. A phone stops its camera while this page is in the background.",
-  break: "No picture is sent during the break.",
+  break: "No picture is sent during the break. Pause turns the camera off too.",
   no_answer: "The server is not answering. Trying again…",
 };
 export const QUESTION = "How closely were you following just now?";

@@ -22,6 +22,16 @@ export class Controls {
       event.preventDefault();
       this.run("topic");
     });
+    byId("lock").addEventListener("click", () => {
+      const on = !now().locked;
+      this.#ask("lock", { on }, on ? "Locked: nobody new can join." : "Unlocked.");
+    });
+    byId("named").addEventListener("click", ({ target }) => {
+      if (!target.matches("button")) return;
+      const { key } = target.closest("tr").dataset;
+      if (!confirm(`${target.ariaLabel} from this lecture?`)) return;
+      this.#ask("remove", { key }, "Removed. Lock the lecture to keep a guest from joining anew.");
+    });
     this.attach(document);
   }
 

@@ -25,11 +25,21 @@ export function showGlance(doc, now, history) {
   show("coverage", coverage(now));
   show("break", now.on_break ? "End break" : "Break");
   show("answers", describeCheckIn(checkIn, Boolean(now.asking)));
+  if (doc !== document) {
+    byId("suspended", doc).hidden = !suspension(now);
+    setText(byId("suspended", doc).firstElementChild, suspension(now));
+  }
   for (const count of doc.querySelectorAll("dd[data-signal]")) {
     const said = now.offline ? undefined : now.signals[count.dataset.signal];
     setText(count, said ?? "–");
     count.parentElement.classList.toggle("said", said > 0);
   }
+}
+
+/** Why the camera raises no alert just now, if that is the instructor's own doing. */
+export function suspension({ cameras, on_break, activity }) {
+  const isElsewhere = cameras && !on_break && ["exercise", "discussion"].includes(activity);
+  return isElsewhere ? `Camera alerts are off during the ${activity}.` : "";
 }
 
 export function showDistribution(checkIn) {

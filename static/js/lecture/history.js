@@ -31,8 +31,17 @@ export class History {
     }
     for (const [start, read, present, score, ...rest] of points) {
       const states = rest.slice(0, 4).map((level) => (level == null ? null : (100 * level) / 3));
-      const [lost, margin] = [rest[6], rest[10]];
-      this.#points.set(start, { start, read, present, score, states, lost, margin });
+      const [signals, margin] = [rest.slice(6, 10), rest[10]];
+      this.#points.set(start, {
+        start,
+        read,
+        present,
+        score,
+        states,
+        signals,
+        lost: signals[0],
+        margin,
+      });
     }
     if (points.length) this.rows = withGaps([...this.#points.values()]);
   }

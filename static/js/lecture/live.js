@@ -7,7 +7,7 @@ import { Notifier } from "../notifier.js";
 import { showBanners } from "./banners.js";
 import { Controls } from "./controls.js";
 import { clock, showStates } from "./figures.js";
-import { showDistribution, showGlance, showRecent } from "./glance.js";
+import { showDistribution, showGlance, showRecent, suspension } from "./glance.js";
 import { History } from "./history.js";
 import { showNamed } from "./named.js";
 import { Timeline } from "./timeline.js";
@@ -51,10 +51,9 @@ function take({ points, alerts, check_ins, markers, breaks, ...news }) {
   now = { ...now, ...news };
   history.add({ points, alerts, check_ins, markers, breaks }, now.at + 1);
   draw();
-  for (const { tone, text, kind, source, raised_at } of now.banners) {
-    const key = `${kind} ${source} ${raised_at}`;
-    if (tone === "warning" && !notified.has(key)) notifier.notify(text);
-    notified.add(key);
+  for (const { tone, text } of now.banners) {
+    if (tone === "warning" && !notified.has(text)) notifier.notify(text);
+    notified.add(text);
   }
 }
 
@@ -76,6 +75,7 @@ function draw() {
   showStates(now.figures);
   showDistribution(now.asking ?? history.checkIns.at(-1));
   byId("camera-figures").hidden = !now.cameras;
+  byId("lock").ariaPressed = Boolean(now.locked);
   setText(byId("clock"), clock(now.at));
   setText(byId("notices"), now.offline ? RECONNECTING : notices(now).join(" "));
   for (const button of document.querySelectorAll("[data-activity]")) {
@@ -88,9 +88,8 @@ function draw() {
 
 function notices({ cameras, present, covered, more_needed, interval, unsaved, ...doing }) {
   const isRead = cameras && present && !doing.on_break;
-  const isElsewhere = ["exercise", "discussion"].includes(doing.activity);
   return [
-    isRead && isElsewhere && `Camera alerts are off during the ${doing.activity}.`,
+    suspension({ cameras, ...doing }),
     isRead && !covered && "Too few learners can be read for a camera alert.",
     more_needed && `Class-total learners count once ${more_needed} more can be read.`,
     interval > 1 && `The server is busy, so it reads each learner every ${interval} s.`,

@@ -9,9 +9,13 @@ export function showNamed(named) {
   byId("nobody-named").hidden = !table.hidden;
   const rows = [...body.rows];
   for (const spare of rows.slice(named.length)) spare.remove();
-  named.forEach(([name, simulated, figures], place) => {
+  named.forEach(([name, simulated, figures, key], place) => {
     const row = rows[place] ?? body.appendChild(fromTemplate("named-row"));
-    const [learner, score, ...states] = row.cells;
+    const [learner, score, ...states] = [...row.cells].slice(0, -1);
+    if (row.dataset.key !== key) {
+      row.dataset.key = key;
+      row.querySelector("button").ariaLabel = `Remove ${name}`;
+    }
     setText(learner.firstElementChild, name);
     learner.lastElementChild.hidden = !simulated;
     setText(score, figures?.[0] ?? "unknown");

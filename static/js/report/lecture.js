@@ -38,11 +38,11 @@ function fillTable() {
   const [from, to] = zoom.range;
   const shown = rows.filter((row) => row.present && row.start + BUCKET_S > from && row.start <= to);
   const body = document.createElement("tbody");
-  for (const { start, present, read, score, margin, states, lost } of shown) {
+  for (const { start, present, read, score, margin, states, signals } of shown) {
     const line = body.appendChild(document.createElement("tr"));
     line.insertCell().textContent = clock(start);
     const figures = [score, margin, ...states].map((value) => value?.toFixed(1) ?? "–");
-    for (const textContent of [present, read, ...figures, lost]) {
+    for (const textContent of [present, read, ...figures, ...signals]) {
       Object.assign(line.insertCell(), { className: "number", textContent });
     }
   }

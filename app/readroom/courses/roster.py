@@ -1,0 +1,97 @@
+"""A course's roster, and whom it admits."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from readroom.accounts.visits import Visit
+from readroom.bus import CourseChanged, announce
+from readroom.courses.roster_file import MOST_ROWS, Person, keys
+from readroom.db.tables import Course, RosterEntry
+from readroom.errors import ReadroomError
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What an import would do."""
+
+    new: list[Person]
+    changed: dict[RosterEntry, Person]
+    unchanged: int
+    missing: list[RosterEntry]
+
+
+def read_entries(session: Session, course_id: int) -> list[RosterEntry]:
+    entries = session.scalars(select(RosterEntry).filter_by(course_id=course_id))
+    return sorted(entries, key=lambda entry: entry.name.casefold())
+
+
+def plan(session: Session, course_id: int, people: Sequence[Person]) -> Plan:
+    entries = read_entries(session, course_id)
+    by_key = {key: entry for entry in entries for key in keys(_as_person(entry))}
+    new, changed, matched = [], {}, set[RosterEntry]()
+    for person in people:
+        found = {by_key[key] for key in keys(person) if key in by_key}
+        if len(found) > 1 or found & matched:
+            raise ReadroomError(
+                f"{person.name}'s email and student ID do not belong to one and the same learner "
+                "on the roster. Remove the wrong entry, and import again."
+            )
+        matched |= found
+        if not found:
+            new.append(person)
+            continue
+        old = _as_person(entry := found.pop())
+        # A file that lacks a column does not blank it, and a bare address does not replace a name.
+        name = old.name if person.name == person.email else person.name
+        merged = Person(name, person.email or old.email, person.student_id or old.student_id)
+        if merged != old:
+            changed[entry] = merged
+    missing = [entry for entry in entries if entry not in matched]
+    return Plan(new, changed, len(matched) - len(changed), missing)
+
+
+def apply(
+    session: Session, course_id: int, people: Sequence[Person], removes_missing: bool
+) -> Plan:
+    todo = plan(session, course_id, people)
+    if len(people) + (0 if removes_missing else len(todo.missing)) > MOST_ROWS:
+        raise ReadroomError(f"A roster may have {MOST_ROWS:,} learners at most.")
+    for entry in todo.missing if removes_missing else ():
+        session.delete(entry)
+    for entry, person in todo.changed.items():
+        entry.name, entry.email, entry.student_id = person
+    if rows := [
+        p._asdict() | {"course_id": course_id, "key": secrets.token_urlsafe(12)} for p in todo.new
+    ]:
+        session.connection().execute(insert(RosterEntry), rows)
+    announce(session, CourseChanged(course_id))
+    return todo
+
+
+def remove(session: Session, course_id: int, key: str) -> None:
+    session.execute(delete(RosterEntry).filter_by(course_id=course_id, key=key))
+    announce(session, CourseChanged(course_id))
+
+
+def find_entry(session: Session, course_id: int, /, **by: str) -> RosterEntry | None:
+    return session.scalar(select(RosterEntry).filter_by(course_id=course_id, **by).limit(1))
+
+
+def entry_of(session: Session, course: Course, visit: Visit | None) -> RosterEntry | None:
+    if visit and visit.roster_key:
+        return find_entry(session, course.id, key=visit.roster_key)
+    return find_entry(session, course.id, email=visit.email) if visit and visit.email else None
+
+
+def admits(session: Session, course: Course, visit: Visit | None) -> bool:
+    """A platform vouches for its own course's learners."""
+    is_launched = visit and visit.course_code == course.code
+    return bool(course.is_open or is_launched or entry_of(session, course, visit))
+
+
+def _as_person(entry: RosterEntry) -> Person:
+    return Person(entry.name, entry.email, entry.student_id)

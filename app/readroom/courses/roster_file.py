@@ -1,0 +1,177 @@
+"""Reading a roster from Canvas, Moodle, Blackboard, a typed sheet or a pasted list."""
+
+import io
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import IO, NamedTuple
+
+from readroom.errors import ReadroomError
+from readroom.files import as_text, read_bytes
+from readroom.table_files import Columns, NoHeader, Row, read_table
+from readroom.text import EMAIL, one_line
+
+MOST_MB, MOST_ROWS = 10, 20_000
+LONGEST_NAME, LONGEST_ID = 100, 64
+HEADINGS = {
+    "name": ("student", "student name", "full name", "learner", "display name", "participant"),
+    "given": ("first name", "given name", "given names", "forename", "first", "vorname", "prénom"),
+    "family": ("last name", "family name", "surname", "last", "nachname", "nom", "nom de famille"),
+    "email": ("email address", "mail", "student email", "e-mail-adresse", "adresse de courriel"),
+    "student_id": ("student no", "student number", "sis user id", "sis id", "id number"),
+    "id": (),  # Canvas's own, so only where the file has no other
+    "login": ("sis login id", "login id", "username"),
+    "role": (),
+}
+OTHER_NAMES = {other: column for column, others in HEADINGS.items() for other in others}
+PEOPLE = {"name", "given", "family", "email"}
+NOT_LEARNERS = re.compile(
+    r"points possible|student, test|test student|.*_previewuser", re.IGNORECASE
+)
+STAFF_ROLES = re.compile(
+    r".*(teacher|instructor|designer|observer|grader|assistant)|ta", re.IGNORECASE
+)
+SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|phd|md)\.?", re.IGNORECASE)
+ROUNDED_BY_EXCEL = re.compile(r"\d[.,]?\d*E\+\d+")
+MAILBOX = re.compile(r"([^<>]{0,200})<([^<>]{1,254})>")
+
+
+class Person(NamedTuple):
+    name: str
+    email: str | None
+    student_id: str | None
+
+
+@dataclass
+class Reading:
+    people: list[Person] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # any one of them stops the import
+    remarks: list[str] = field(default_factory=list)
+
+
+def read_roster(file: IO[bytes], name: str) -> Reading:
+    reading, places = Reading(), dict[tuple[str, str], tuple[int, str]]()
+    for row in _rows(read_bytes(file, name, MOST_MB), name):
+        if any(NOT_LEARNERS.fullmatch(row[column]) for column in ("name", "login")) or (
+            STAFF_ROLES.fullmatch(row["role"])
+        ):
+            reading.remarks.append(f"{row.place}: not a learner, so left out.")
+            continue
+        try:
+            _add(reading, _person(row), row.place, places)
+        except ReadroomError as problem:
+            reading.problems.append(f"{row.place}: {problem}")
+    if not (reading.people or reading.problems):
+        raise ReadroomError(f"{name} lists no learners.")
+    return reading
+
+
+def keys(person: Person) -> list[tuple[str, str]]:
+    """What makes two rows one learner. A name does only where there is nothing else."""
+    known = [("email", person.email), ("student ID", person.student_id)]
+    return [(kind, key) for kind, key in known if key] or [("name", person.name.casefold())]
+
+
+def _add(
+    reading: Reading, new: Person, place: str, places: dict[tuple[str, str], tuple[int, str]]
+) -> None:
+    earlier = [(key[0], *places[key]) for key in keys(new) if key in places]
+    number = len(reading.people)
+    if earlier:
+        kind, number, where = earlier[0]
+        old, row = reading.people[number], where.rpartition(", ")[2]
+        if kind == "name":
+            raise ReadroomError(f"the same name as {row}, and no email or ID to tell them apart.")
+        is_mixed = len({own for _, own, _ in earlier}) > 1
+        if is_mixed or any(a and b and a != b for a, b in zip(old[1:], new[1:], strict=True)):
+            other = "student ID" if kind == "email" else "email"
+            raise ReadroomError(f"the same {kind} as {row}, but another {other}.")
+        reading.people[number] = Person(
+            old.name, old.email or new.email, old.student_id or new.student_id
+        )
+        reading.remarks.append(f"{place}: the same learner as {row}.")
+    else:
+        reading.people.append(new)
+    for key in keys(new):
+        places.setdefault(key, (number, place))
+
+
+def _person(row: Row) -> Person:
+    email = one_line(row["email"]).lower().removeprefix("mailto:").strip("<>")
+    if email and not EMAIL.match(email):
+        raise ReadroomError(f"{email[:60]!r} is not an email address.")
+    email = email or (row["login"].lower() if EMAIL.match(row["login"]) else "")
+    given = row["given"] or (row["name"] if row["family"] not in row["name"] else "")
+    whole = (
+        f"{given} {row['family']}"
+        if given and row["family"]
+        else row["name"] or given or row["family"]
+    )
+    name = _given_first(one_line(whole)) or email
+    # Spreadsheets keep leading zeros as ="007" or '007.
+    student_id = one_line(row["student_id" if "student_id" in row.cells else "id"]).strip("=\"'")
+    if not name:
+        raise ReadroomError("there is no name or email address.")
+    if len(name) > LONGEST_NAME or len(student_id) > LONGEST_ID:
+        raise ReadroomError(f"a name may have {LONGEST_NAME} characters, and an ID {LONGEST_ID}.")
+    if ROUNDED_BY_EXCEL.fullmatch(student_id):
+        raise ReadroomError(
+            f"a spreadsheet has rounded the ID to {student_id}; make its column text."
+        )
+    return Person(name, email or None, student_id or None)
+
+
+def _given_first(name: str) -> str:
+    family, *rest = (part.strip() for part in name.split(","))
+    given = [part for part in rest if not SUFFIX.fullmatch(part)]
+    return " ".join(filter(None, [*given, family, *(part for part in rest if part not in given)]))
+
+
+def _rows(data: bytes, name: str) -> list[Row]:
+    # A title such as "Student" looks like a header of one column, so a wider one is sought first.
+    for fewest in (2, 1):
+
+        def is_header(found: Collection[str], fewest: int = fewest) -> bool:
+            return len(found) >= fewest and not PEOPLE.isdisjoint(found)
+
+        try:
+            return read_table(
+                io.BytesIO(data), name, Columns((), HEADINGS, OTHER_NAMES, is_header), MOST_ROWS
+            )
+        except NoHeader:
+            continue
+    rows = list(islice(_without_header(as_text(data), name), MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise ReadroomError(f"{name} has more than {MOST_ROWS:,} rows.")
+    return rows
+
+
+def _without_header(text: str, name: str) -> Iterator[Row]:
+    """Lines of an address and perhaps a name, or a mail program's "Name <address>; …"."""
+    needs_header = "Add a header row, such as: Name, Email, Student ID."
+    if "@" not in text:
+        raise ReadroomError(
+            f"{name} has no header row that readroom knows, and no addresses. {needs_header}"
+        )
+    has_begun = False
+    for number, line in enumerate(text.splitlines(), start=1):
+        place = f"{name}, row {number}"
+        cells = [cell for part in re.split("[\t;,]", line) if (cell := part.strip(' "'))]
+        addresses, others = ([c for c in cells if ("@" in c) == side] for side in (True, False))
+        has_begun |= bool(addresses)
+        ids = [cell for cell in others if any(map(str.isdigit, cell))]
+        if not (cells and has_begun):  # what is above the first address is a title
+            continue
+        if "<" in line and len(line) < 100_000:
+            pairs = [(n.strip(' ",;'), a) for n, a in MAILBOX.findall(line)]
+            yield from (Row(place, {"name": n, "email": a}) for n, a in pairs or [("", line)])
+        elif not others:
+            for address in addresses:
+                words, _, address = address.rpartition(" ")
+                yield Row(place, {"name": words, "email": address})
+        elif len(addresses) == 1 and len(ids) <= 1 and len(others) - len(ids) <= 1:
+            person = next((cell for cell in others if cell not in ids), "")
+            yield Row(place, {"name": person, "email": addresses[0], "student_id": "".join(ids)})
+        else:
+            raise ReadroomError(f"{place}: it is not clear which part is which. {needs_header}")

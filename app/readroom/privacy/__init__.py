@@ -1,0 +1,1 @@
+"""What a learner agreed to, what is held under their name, and getting rid of it."""

@@ -1,0 +1,35 @@
+"""Who a named learner is: a signed token for a guest, and a derived key for someone signed in."""
+
+import hmac
+
+from itsdangerous import BadData, URLSafeSerializer
+
+from readroom.accounts.visits import Visit
+from readroom.db.tables import Course, RosterEntry
+from readroom.scoring.classroom import Identity
+
+
+class Identities:
+    def __init__(self, secret_key: str) -> None:
+        self._secret_key, self._serializer = secret_key, URLSafeSerializer(secret_key)
+
+    def write(self, identity: Identity, course: Course) -> str:
+        return self._serializer.dumps([identity.key, identity.name], f"identity {course.code}")
+
+    def read(self, token: str | None, course: Course) -> Identity | None:
+        """None for a token that is missing, altered or another course's."""
+        try:
+            return Identity(*self._serializer.loads(token or "", f"identity {course.code}"))
+        except BadData:
+            return None
+
+    def of_visit(self, visit: Visit, entry: RosterEntry | None, course: Course) -> list[Identity]:
+        """The one to use first. By the roster, they are one learner however they came in."""
+        known = [(f"roster {entry.key}", entry.name)] if entry else []
+        return [
+            Identity(self._key(f"{course.code} {subject}"), name)
+            for subject, name in [*known, (visit.subject, visit.name)]
+        ]
+
+    def _key(self, text: str) -> str:
+        return hmac.new(self._secret_key.encode(), text.encode(), "sha256").hexdigest()[:24]
