@@ -41,7 +41,7 @@ class ServedModels:
         """
         version = self._wanted()
         for unused in self._networks.keys() - {version} - self._db.read(_running_versions):
-            del self._networks[unused]
+            self._networks.pop(unused, None)
         if isinstance(problem := self._loaded(version), ReadroomError):
             self._networks.pop(version, None)  # it may be mended by the next time
             return self._shipped, problem

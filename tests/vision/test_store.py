@@ -71,7 +71,7 @@ def test_one_batch_takes_each_learners_states_from_their_own_lectures_model(read
 @pytest.mark.parametrize("name", ["shufflenet-se", "hybrid-cnn"])
 def test_the_papers_shipped_models_are_marked_and_tell_facing_from_turned_away(name, faces):
     model = load_model(name)
-    assert model.manifest.is_model_labelled
+    assert model.manifest.has_starter_labels
     assert not model.manifest.knows_resting_pose
     assert name != "shufflenet-se" or "--from-scratch" in model.manifest.command
     reader = Reader(load_model(), model)

@@ -10,6 +10,7 @@ import typer
 from readroom.cli.options import AsJson, report, require_train_extra
 from readroom.datasets.choices import CropBy
 from readroom.terminal import stdout
+from readroom.text import counted
 
 if TYPE_CHECKING:
     from readroom.datasets.listing import Listing
@@ -79,7 +80,8 @@ def _prepare_clips(listing: "Listing", out: Path, crop: CropBy, as_json: bool) -
         report(vars(done) | skipped, as_json)
         return
     lines = {
-        split: f"{count:,} clips of {done.people[split]:,} people"
+        split: f"{counted(count, 'clip')} of {done.people[split]:,} "
+        + ("person" if done.people[split] == 1 else "people")
         for split, count in done.clips.items()
     }
     reasons = Counter(skip.why for skip in done.skipped)

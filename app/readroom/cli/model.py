@@ -45,7 +45,7 @@ def list_(as_json: AsJson = False) -> None:
             notes[name] = f"refused: {found}"
         else:
             marks = ["in use"] * (found.version == in_use)
-            marks += ["starter labels"] * found.is_model_labelled
+            marks += ["starter labels"] * found.has_starter_labels
             notes[name] = ", ".join([found.architecture, *marks])
     report({"in_use": in_use, "models": notes} if as_json else notes, as_json)
 

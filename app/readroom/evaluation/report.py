@@ -6,6 +6,7 @@ from readroom.evaluation.evaluate import Evaluation
 from readroom.evaluation.metrics import Interval, Scores
 from readroom.vision.models import Manifest
 
+PEOPLE_FOR_AN_INTERVAL = 10
 HEADINGS = ("Top-1", "95%", "Precision", "Recall", "Macro-F1", "Rare recall", "Binary", "ECE")
 KEY = (
     "In percent, per clip. The interval resamples people. The baseline always gives the level that "
@@ -44,7 +45,9 @@ def cells(scores: Scores) -> list[str]:
 
 
 def tested_on(evaluation: Evaluation) -> str:
-    return f"Tested on {evaluation.clips:,} clips of {evaluation.people:,} unseen people."
+    text = f"Tested on {evaluation.clips:,} clips of {evaluation.people:,} unseen people."
+    is_few = evaluation.people < PEOPLE_FOR_AN_INTERVAL
+    return f"{text} With so few people, the intervals are too narrow." if is_few else text
 
 
 def warnings(evaluation: Evaluation) -> list[str]:
@@ -67,15 +70,16 @@ def terminal_table(evaluation: Evaluation) -> Table:
 def card(manifest: Manifest, evaluation: Evaluation) -> str:
     """In Markdown."""
     table = [("State", *HEADINGS), ("---",) + ("---:",) * len(HEADINGS), *_rows(evaluation)]
-    crop = manifest.crop
+    crop, untaught = manifest.crop, [s for s in manifest.states if s not in evaluation.states]
     paragraphs = [
         f"# {manifest.name}",
         f"The architecture `{manifest.architecture}`, on {crop.px} px "
         f"{'colour' if crop.colour else 'grey'} {'crops' if crop.sides else 'frames'}. "
         f"It gives {', '.join(manifest.states)}.",
+        *([f"It follows the shipped model on {', '.join(untaught)}."] if untaught else []),
         *([] if manifest.knows_resting_pose else [NO_RESTING_NOTE]),
         f"Data: {manifest.data}.",
-        *([STARTER_NOTE, STARTER_CREDITS] if manifest.is_model_labelled else []),
+        *([STARTER_NOTE, STARTER_CREDITS] if manifest.has_starter_labels else []),
         f"```sh\n{manifest.command}\n```",
         " ".join([tested_on(evaluation), *warnings(evaluation)]),
         "\n".join(f"| {' | '.join(row)} |" for row in table),

@@ -18,7 +18,7 @@ from readroom.training import plots, published
 from readroom.training.recipes import RECIPES, Activation, Architecture, Recipe
 from readroom.training.runs import CURVES, Run, carry_out, recipe_for
 from readroom.training.size import summary
-from readroom.vision.models import MODEL_LABELLED, Manifest, load_model, model_folders
+from readroom.vision.models import STARTER_LABELS, Manifest, load_model, model_folders
 
 PAGE = "index.html"
 
@@ -88,7 +88,7 @@ def _write_page(rivals: Mapping[str, Rival], out: Path) -> None:
     page = pages.get_template("comparison.html").render(
         rivals=rivals,
         first=(first := next(iter(evaluations.values()))),
-        model_labelled=MODEL_LABELLED in first.origin,
+        starter_labels=STARTER_LABELS in first.origin,
         results_of=lambda s: {n: e.states[s] for n, e in evaluations.items() if s in e.states},
         overview=plots.accuracy_and_latency(evaluations),
         matrices={name: plots.confusion_and_calibration(e) for name, e in evaluations.items()},

@@ -12,11 +12,11 @@ from readroom.datasets.corpus import Photo
 from readroom.datasets.listing import Entry, Listing
 from readroom.datasets.mesh import Floats
 from readroom.training.rubric import rubric
-from readroom.vision.models import MODEL_LABELLED
+from readroom.vision.models import STARTER_LABELS
 from readroom.vision.reading import Cues, Resting, States
 
 ORIGIN = (
-    f"FairFace (Kärkkäinen and Joo, CC BY 4.0), {MODEL_LABELLED} by MediaPipe FaceMesh and SigLIP; "
+    f"FairFace (Kärkkäinen and Joo, CC BY 4.0), {STARTER_LABELS}; "
     "Pointing'04 (Gourier, Hall and Crowley), with its authors' poses"
 )
 # Of the people who are not held out.

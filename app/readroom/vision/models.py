@@ -13,7 +13,7 @@ from readroom.errors import ReadroomError
 from readroom.vision.reading import States
 
 SHIPPED = "readroom"
-MODEL_LABELLED = "model-labelled"  # in a manifest's `data`, it marks the starter labels
+STARTER_LABELS = "model-labelled by MediaPipe FaceMesh and SigLIP"  # in a manifest's `data`
 MANIFEST, WEIGHTS = "manifest.json", "model.onnx"
 MOST_MB = {MANIFEST: 1, WEIGHTS: 200}
 
@@ -54,8 +54,8 @@ class Manifest:
         return "resting" in self.inputs
 
     @property
-    def is_model_labelled(self) -> bool:
-        return MODEL_LABELLED in self.data
+    def has_starter_labels(self) -> bool:
+        return STARTER_LABELS in self.data
 
     @property
     def unlearned_states(self) -> list[str]:
