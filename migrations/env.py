@@ -13,6 +13,8 @@ with engine.connect() as connection:
         # Altering a table there means copying and dropping it, which would cascade to its children.
         connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
         connection.exec_driver_sql("BEGIN")  # its driver would not, and a crash would leave half
+    else:  # several processes may start at once
+        connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('readroom migrations'))")
     context.configure(connection, target_metadata=Table.metadata, render_as_batch=True)
     context.run_migrations()
     connection.commit()

@@ -22,6 +22,8 @@ FACES = Path(__file__).parents[2] / "shared" / "faces"
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+    parser.addoption("--kills", type=int, default=1, help="Of a server, in each test of that.")
+    parser.addoption("--outage", type=int, default=7, help="Seconds, of the database.")
 
 
 @pytest.hookimpl(wrapper=True)

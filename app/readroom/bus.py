@@ -33,8 +33,8 @@ class CourseChanged:
 
 
 @dataclass(frozen=True)
-class LearnerErased:
-    key: str
+class LearnersErased:
+    keys: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class SignedOut:
     token_hash: str  # or a visit's id
 
 
-News = LectureStarted | LectureEnded | MarkersChanged | CourseChanged | LearnerErased | SignedOut
+News = LectureStarted | LectureEnded | MarkersChanged | CourseChanged | LearnersErased | SignedOut
 Kind = TypeVar("Kind", bound=News)
 
 
@@ -53,11 +53,21 @@ def announce(session: Session, news: News) -> None:
 
 class Bus:
     def __init__(self) -> None:
-        self._listeners: dict[type, list[Callable[[Any], None]]] = defaultdict(list)
+        self.forward: Callable[[News], None] = lambda _: None  # to the other processes, if any
+        self._listeners: dict[type, list[tuple[Callable[[Any], None], bool]]] = defaultdict(list)
 
-    def listen(self, kind: type[Kind], listener: Callable[[Kind], None]) -> None:
-        self._listeners[kind].append(listener)
+    def listen(
+        self, kind: type[Kind], listener: Callable[[Kind], None], only_here: bool = False
+    ) -> None:
+        self._listeners[kind].append((listener, only_here))
 
     def publish(self, news: News) -> None:
-        for listener in self._listeners[type(news)]:
+        self.forward(news)
+        for listener, _ in self._listeners[type(news)]:
             listener(news)
+
+    def hear(self, news: object) -> None:
+        """Another process's news."""
+        for listener, only_here in self._listeners[type(news)]:
+            if not only_here:
+                listener(news)

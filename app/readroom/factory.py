@@ -9,11 +9,19 @@ from flask import Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_talisman import Talisman
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge, SecurityError
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+from werkzeug.exceptions import (
+    BadRequest,
+    HTTPException,
+    RequestEntityTooLarge,
+    SecurityError,
+    ServiceUnavailable,
+)
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
-from readroom import paths
+from readroom import audit, paths
 from readroom.accounts import access, uploads
 from readroom.accounts import operations as accounts
 from readroom.accounts import views as accounts_views
@@ -36,12 +44,12 @@ from readroom.live.transport import open_sockets
 from readroom.live.workers import Workers
 from readroom.logs import log_event
 from readroom.privacy import views as privacy_views
-from readroom.region import WHY_NO_CAMERA
+from readroom.region import WHY_NO_CAMERA, Region
 from readroom.reports import edit_views, export_views
 from readroom.reports import views as reports_views
 from readroom.served_models import ServedModels
 from readroom.settings import Settings
-from readroom.site import Site, site
+from readroom.site import Site, site, store_region, stored_region
 from readroom.text import clock, counted
 from readroom.upkeep.housekeeping import keep_house
 from readroom.vision.models import load_model
@@ -64,6 +72,8 @@ def create_app(settings: Settings) -> Flask:
     closing.callback(db.close)
     db.migrate()
     own = app.extensions["site"] = Site(settings, db, bus, ServedModels(settings, db))
+    if settings.region == Region.EU and db.read(stored_region) == Region.OTHER:
+        db.write(_remember_the_ban)
     _protect(app, settings)
     _add_pages(app)
     oidc.register_provider(app, settings)
@@ -72,7 +82,7 @@ def create_app(settings: Settings) -> Flask:
     workers, rooms = Workers(reader, own.models.network), Rooms(own)
     closing.callback(workers.close)
     closing.callback(rooms.close)
-    door = app.extensions["door"] = Door(app, own)
+    door = app.extensions["door"] = Door(app, own, rooms)
     LearnerEvents(sockets.server, own, rooms, workers, door, Tokens(app.secret_key))
     InstructorEvents(sockets, own, rooms, workers.pace)
     rooms.resume()
@@ -89,6 +99,12 @@ def create_app(settings: Settings) -> Flask:
 
 def close_app(app: Flask) -> None:
     app.extensions["closing"].close()
+
+
+def _remember_the_ban(session: Session) -> None:
+    """So that a restore, or a start without the variable, cannot turn the cameras back on."""
+    store_region(session, Region.EU)
+    audit.record(session, audit.Event(audit.Action.SETTINGS, "region = eu"))
 
 
 def _protect(app: Flask, settings: Settings) -> None:
@@ -130,6 +146,7 @@ def _add_pages(app: Flask) -> None:
         app.register_blueprint(views.blueprint)
     app.add_url_rule("/healthz", view_func=healthz)
     app.register_error_handler(HTTPException, _error_page)
+    app.register_error_handler(OperationalError, _database_away)
     app.register_error_handler(ReadroomError, lambda error: _error_page(BadRequest(str(error))))
     app.jinja_env.filters.update(clock=clock, counted=counted)
     app.jinja_env.globals.update(
@@ -141,6 +158,14 @@ def _add_pages(app: Flask) -> None:
 def healthz() -> ResponseReturnValue:
     site.db.read(accounts.has_users)  # fails when the database is away
     return {"status": "ok"}
+
+
+def _database_away(error: OperationalError) -> ResponseReturnValue:
+    log.error("The database failed", exc_info=error)
+    why = (
+        "The database is away or its disk is full, so nothing was changed. Running lectures go on."
+    )
+    return _error_page(ServiceUnavailable(why))
 
 
 def _error_page(error: HTTPException) -> ResponseReturnValue:

@@ -29,7 +29,8 @@ def read_text(file: IO[bytes], name: str, most_mb: int) -> str:
 
 
 def as_text(data: bytes) -> str:
-    return str(from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "")
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)  # the likeliest first
+    return str(min(readings, key=lambda reading: reading.encoding != "utf_8", default=""))
 
 
 def csv_rows(rows: Iterable[Iterable[object]]) -> bytes:

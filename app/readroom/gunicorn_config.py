@@ -4,7 +4,7 @@ import resource
 from contextlib import suppress
 
 worker_class = "readroom.gunicorn_worker.Worker"  # gevent's
-workers = 1  # a lecture has one owner; inference uses further cores through threads
+workers = 1  # inference uses further cores through threads; more processes need Redis
 worker_connections = 10_000
 graceful_timeout = 8  # for the last write; Docker allows 10 s
 loglevel = "warning"

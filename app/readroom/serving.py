@@ -5,13 +5,15 @@ import fcntl
 import socket
 import sys
 import time
-from contextlib import closing
-from typing import IO
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 
 from flask import Flask
+from sqlalchemy import func, select
+from sqlalchemy.exc import DBAPIError
 
 from readroom.accounts.links import invite_first_admin
-from readroom.db.database import Database
+from readroom.db.database import Database, database_url, make_engine, unopenable
 from readroom.errors import ReadroomError
 from readroom.factory import close_app, create_app
 from readroom.logs import log_as_json
@@ -30,12 +32,12 @@ def served_app() -> Flask:
     try:
         settings = load_settings()
         log_as_json(settings.log_level)
-        claim = claim_data_dir(settings)
+        held = claim(settings, is_shared=bool(settings.redis_url))
         app = create_app(settings)
     except ReadroomError as error:
         stderr.print(f"readroom: {error}")
         sys.exit(GUNICORN_BOOT_ERROR)
-    atexit.register(claim.close)
+    atexit.register(held.close)
     atexit.register(close_app, app)
     return app
 
@@ -55,22 +57,44 @@ def check_start(settings: Settings) -> None:
     """Meet the usual reasons for not starting here, where each can be told in one line."""
     if settings.model:
         verified_network(load_model(settings.model, settings.models_dir))
-    with claim_data_dir(settings), closing(Database(settings)) as db:
+    with claim(settings, is_shared=bool(settings.redis_url)), closing(Database(settings)) as db:
         db.migrate()
 
 
-def claim_data_dir(settings: Settings) -> IO[str]:
-    """Two servers would each think that they own a lecture. The claim lasts while it is open."""
-    claim = (settings.make_data_dir() / "server.lock").open("w")
+def claim(settings: Settings, is_shared: bool) -> ExitStack:
+    """Without Redis, two servers would each think that they own a lecture. Lasts until closed."""
+    with ExitStack() as held:
+        file = held.enter_context((settings.make_data_dir() / "server.lock").open("w"))
+
+        def lock_data_dir() -> bool:
+            with suppress(BlockingIOError):
+                fcntl.flock(file, (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+                return True
+            return False
+
+        _await_lock(lock_data_dir, str(settings.data_dir))
+        if (url := database_url(settings)).drivername != "sqlite":
+            held.callback((engine := make_engine(url)).dispose)
+            try:
+                connection = held.enter_context(engine.connect())
+            except DBAPIError as error:
+                raise unopenable(error) from error
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            lock = func.pg_try_advisory_lock_shared if is_shared else func.pg_try_advisory_lock
+            query = select(lock(func.hashtext("readroom servers")))
+            _await_lock(lambda: bool(connection.scalar(query)), "this database")
+        return held.pop_all()
+
+
+def _await_lock(take: Callable[[], bool], what: str) -> None:
     deadline = time.monotonic() + HANDOVER_S
-    while time.monotonic() < deadline:
-        try:
-            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return claim
-        except BlockingIOError:
-            time.sleep(0.1)
-    claim.close()
-    raise ReadroomError(f"Another readroom server is using {settings.data_dir}.")
+    while not take():
+        if time.monotonic() > deadline:
+            raise ReadroomError(
+                f"Another readroom server is using {what}. To run several, give each of them "
+                "READROOM_REDIS_URL."
+            )
+        time.sleep(0.1)
 
 
 def usable_port(host: str, port: int) -> int:

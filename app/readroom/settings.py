@@ -23,6 +23,7 @@ class Settings(BaseSettings):
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("readroom"))
     database_url: str | None = None
+    redis_url: str | None = Field(default=None, pattern="^(rediss?|unix)://")
     secret_key: str | None = Field(default=None, min_length=32)
     public_url: str | None = None
     region: Region | None = None
@@ -79,9 +80,12 @@ class Settings(BaseSettings):
     def _together(self) -> Self:
         # Without a public URL, a mailed link would go wherever a request's Host header said.
         needs = {
+            "redis_url": ("secret_key",),
             "smtp_url": ("mail_from", "public_url"),
             "oidc_issuer": ("oidc_client_id", "oidc_client_secret"),
         }
+        if self.redis_url and not (self.database_url or "").startswith("postgres"):
+            raise ReadroomError("READROOM_REDIS_URL needs a PostgreSQL READROOM_DATABASE_URL too.")
         for name, others in needs.items():
             if getattr(self, name) and (unset := [o for o in others if not getattr(self, o)]):
                 raise ReadroomError(
@@ -121,7 +125,11 @@ class Settings(BaseSettings):
 
 def is_protected_url(url: str) -> bool:
     """HTTPS, or on this machine."""
-    return bool(re.match(r"https://[\w\[]|http://(localhost|127\.0\.0\.1)(:\d+)?(/|$)", url))
+    try:
+        parsed = HttpUrl(url)
+    except ValidationError:
+        return False
+    return parsed.scheme == "https" or parsed.host in ("localhost", "127.0.0.1")
 
 
 def load_settings() -> Settings:

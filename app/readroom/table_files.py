@@ -76,19 +76,35 @@ def read_table_file(path: Path, columns: Columns) -> list[Row]:
 
 
 def read_table(
-    file: IO[bytes], name: str, columns: Columns, most_rows: int = MOST_CELLS
+    file: IO[bytes],
+    name: str,
+    columns: Columns,
+    most_rows: int = MOST_CELLS,
+    remarks: list[str] | None = None,
 ) -> list[Row]:
-    """The rows below the first header that has the required columns, without the empty ones."""
+    """The rows below the first header that has the required columns, without the empty ones.
+
+    `remarks` is told what was passed over.
+    """
     data = read_bytes(file, name, MOST_MB)
     missing = list(columns.required)
     try:
-        for grid in _sheets(data) if data.startswith(WORKBOOK_STARTS) else _splittings(data):
+        is_workbook = data.startswith(WORKBOOK_STARTS)
+        grids = _sheets(data) if is_workbook else _splittings(data)
+        for grid in grids:
             rows = enumerate(grid, start=1)
             for _, headings in islice(rows, HEADER_WITHIN_ROWS):
                 found = columns.find(headings)
                 lacking = [column for column in columns.required if column not in found]
                 if not lacking and columns.suffice(set(filter(None, found))):
-                    return _body(rows, headings, found, name, most_rows)
+                    body = _body(rows, headings, found, name, most_rows)
+                    if remarks is not None:
+                        unused = [h.strip() for h, c in zip(headings, found, strict=True) if not c]
+                        if told := ", ".join(filter(None, unused))[:300]:
+                            remarks.append(f"Columns that are not read: {told}.")
+                        if is_workbook and any(any(map(any, sheet)) for sheet in grids):
+                            remarks.append("Only the first sheet with a header is read.")
+                    return body
                 missing = min(missing, lacking, key=len)
     except (csv.Error, CalamineError) as error:
         raise ReadroomError(f"{name} cannot be read as a table: {error}.") from error
@@ -143,6 +159,10 @@ def _body(
             raise ReadroomError(
                 f"{place} has more cells than the header. Quote a value that holds the separator."
             )
+        if any("\n" in row[i].strip() for i in places.values() if i < len(row)):
+            raise ReadroomError(
+                f"{place} has a line break in a cell, or an unclosed quotation mark."
+            )
         cells = {column: row[i].strip() if i < len(row) else "" for column, i in places.items()}
         if any(cells.values()) and cells != header:  # joined files repeat their header
             body.append(Row(place, cells))
@@ -154,4 +174,5 @@ def _body(
 
 
 def _plain(heading: str) -> str:
-    return "".join(filter(str.isalnum, heading.casefold()))
+    """Also without a note in brackets, as in "Email (university)"."""
+    return "".join(filter(str.isalnum, heading.casefold().partition("(")[0]))

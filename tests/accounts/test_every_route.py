@@ -33,7 +33,7 @@ RULES = {
 }
 EVENTS = {
     "/learner": ("join frame pause retake signal answer qr_code leave", LISTED),
-    "/instructor": ("check_in mark dismiss lock remove", STAFF),
+    "/instructor": ("check_in mark dismiss lock remove names", STAFF),
 }
 ALLOWED = {name: roles for names, roles in RULES.items() for name in names.split()}
 

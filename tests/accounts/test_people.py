@@ -175,3 +175,18 @@ def test_pages_carry_their_protective_headers_and_the_log_is_json_without_secret
     ]
     assert "wrong password" in [json.loads(line)["message"] for line in lines]
     assert not any(secret in server.output() for secret in ("Unlogged", person.email, "not this"))
+
+
+def test_a_typed_address_gets_a_course_only_by_its_link_and_loses_the_account_to_recovery(server):
+    course, squatter = server.admin.new_course(), server.new_instructor(is_verified=False)
+    link = link_in(course.add_staff(squatter).text)
+    assert squatter.get(course.path).status_code == 404
+    assert "/sign-in" in Person(server.url).get(link).url
+    squatter.post(link)
+    assert squatter.get(course.path).ok
+    run_readroom("recover", squatter.email, **server.variables)
+    assert ("/sign-in" in squatter.get("/admin").url, can_sign_in(squatter, PASSWORD)) == (
+        True,
+        False,
+    )
+    server.admin.post(server.page_of(squatter), role="instructor")

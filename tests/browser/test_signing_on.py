@@ -47,7 +47,8 @@ def test_an_instructor_and_a_rosters_learner_sign_on(new_server, provider, open_
     def sign_on(page, url, who):
         page.goto(url)
         button(page, "Sign in with your institution").click()
-        page.get_by_role("button", name=who, exact=True).click()
+        page.get_by_role("button", name=who, exact=True).first.click()
+        print(page.inner_text("body"))
 
     sign_on(page := context.new_page(), server.url, "kim")
     page.get_by_label("Course title").fill("Optics")

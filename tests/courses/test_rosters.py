@@ -123,11 +123,11 @@ def test_the_preview_gives_each_problem_by_row_and_nothing_can_be_applied(server
 
 def test_importing_again_changes_nothing_and_a_fuller_file_fills_in(server):
     course = server.admin.new_course()
-    course.enrol(b"Name,Student ID\nZoe,007\nGone,001")
+    course.enrol(b"Name,Student ID\nZoe Muller,007\nGone,001")
     links = course.personal_links()
     assert "1 added, 1 changed, 1 removed" in course.enrol(CLEAN.encode(), remove_missing="y").text
     assert "0 added, 0 changed, 0 removed" in course.enrol(CLEAN.encode()).text
-    assert course.personal_links()["Zoë Müller"] == links["Zoe"]
+    assert course.personal_links()["Zoë Müller"] == links["Zoe Muller"]
 
 
 def test_a_rosters_course_admits_by_personal_link_until_the_learner_is_taken_off(server, lecture):
@@ -153,3 +153,33 @@ def test_a_rosters_course_admits_by_personal_link_until_the_learner_is_taken_off
     course.enrol(b"li@example.edu", remove_missing="y")
     eventually(lambda: not learner.is_connected)
     assert zoe.http.get(link).status_code == 404
+
+
+def test_an_id_does_not_hand_one_learners_link_to_another(server):
+    course = server.admin.new_course()
+    course.enrol(b"ID,Name,Email\n1,Ada,ada@example.edu")
+    assert "remove Ada first" in course.preview(b"ID,Name,Email\n1,Bob,bob@example.edu").text
+    assert len(read("Name,Student ID\nAda,N/A\nBob,N/A\nCy,N/A").problems) == 2
+
+
+def test_a_personal_link_names_nobody_elsewhere_and_its_data_goes_with_its_entry(server, lecture):
+    other, zoe = server.admin.new_course(), Person(server.url)
+    for course in (other, lecture.course):
+        course.enrol(CLEAN.replace("Zoë", "Leaver").encode())
+    zoe.http.get(other.personal_links()["Leaver Müller"])
+    assert "Signed in as" not in zoe.get(f"/j/{lecture.course.code}").text
+    zoe.http.get(lecture.course.personal_links()["Leaver Müller"])
+    lecture.learner("name", zoe)
+    lecture.dashboard().until(lambda second: second["named"])
+    assert "Leaver" in lecture.end().text
+    for course in (other, lecture.course):
+        course.enrol(b"li@example.edu", remove_missing="y")
+    assert b"Leaver" not in server.stored_bytes()
+
+
+def test_what_is_passed_over_is_said_and_utf_8_stays_utf_8():
+    reading = read("Name,Surname,Email (campus),Seat\nLina,Li,l@x.edu,4\nTeë Vérö,Núñez,t@x.edu,5")
+    assert [person.name for person in reading.people] == ["Lina Li", "Teë Vérö Núñez"]
+    assert reading.remarks == ["Columns that are not read: Seat."]
+    with pytest.raises(ReadroomError, match="quotation mark"):
+        read('Email,Name\na@x.edu,"Ada\nb@x.edu,Bob')

@@ -106,7 +106,7 @@ def test_an_address_takes_an_account_only_when_both_sides_have_verified_it(campu
         server.admin.post("/admin/invitations", "/admin", email="vip@example.edu").text,
     )[0]
     Person(server.url).accept(link).new_course("The VIP's own")
-    typed = server.new_instructor()
+    typed = server.new_instructor(is_verified=False)
     typed.new_course("Of a typed address")
 
     def courses(way, sub, email, is_verified):

@@ -45,7 +45,7 @@ def test_only_a_named_learner_is_kept_and_erasure_leaves_no_byte_of_them(server,
     assert name.encode() in stored
     seats = [unsigned(learner.joined["ticket"])[0].encode() for learner in [named, *unnamed]]
     assert not any(secret in stored for secret in (b"Secret Name", b"JFIF", b"/9j/4", *seats))
-    assert "No lecture holds anything" in course.my_data(guest, token + "x").text
+    assert "does not show who you are" in course.my_data(guest, token + "x").text
     (held,) = course.my_data(guest, token, download="").json()["lectures"]
     assert (held["name"], "for 30 days" in held["wording"]) == (name, True)
     assert any(row["score"] for row in held["timeline"])

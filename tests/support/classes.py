@@ -1,5 +1,6 @@
 """Scripted classes, played through the real fold."""
 
+from readroom.scoring.check_ins import Asked
 from readroom.scoring.classroom import Choice, Identity, Joined, Left, Seen
 from readroom.scoring.fold import Fold, Past, Rules
 from readroom.scoring.index import Coefficients
@@ -30,6 +31,8 @@ class Scripted:
                 states = score and scoring(score, confusion[place] if confusion else 0)
                 self.fold.apply(Seen(self.at, seat, states, looks_down))
             self.second = self.fold.second(self.at)
+            if self.fold.is_time_to_ask:
+                self.then(Asked)
         self.at += 1
         return self
 

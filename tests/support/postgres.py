@@ -32,8 +32,11 @@ def running_postgres(programs):
         if user:
             shutil.chown(folder, user)
         run("initdb", "-U", "readroom", "-A", "trust", "-E", "UTF8", "--no-sync")
-        run("pg_ctl", "start", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -F")
+        options = f"-p {port} -h 127.0.0.1 -k {folder} -F"
+        new_database.start = lambda: run("pg_ctl", "start", "-l", "log", "-o", options)
+        new_database.stop = lambda: run("pg_ctl", "stop", "-m", "immediate")
+        new_database.start()
         try:
             yield new_database
         finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+            new_database.stop()

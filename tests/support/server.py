@@ -79,9 +79,11 @@ class Server:
         self.admin = Person(self.url).accept(self.setup_path(), region=region)
         return self.admin
 
-    def new_instructor(self, name="Pat", role="instructor"):
-        page = self.admin.post("/admin/invitations", form_at="/admin", role=role).text
-        return Person(self.url).accept(re.search(r"/welcome/[\w-]+", page)[0], name=name)
+    def new_instructor(self, name="Pat", role="instructor", is_verified=True):
+        person = Person(self.url)
+        email = person.email if is_verified else ""
+        page = self.admin.post("/admin/invitations", "/admin", role=role, email=email).text
+        return person.accept(re.search(r"/welcome/[\w-]+", page)[0], name=name)
 
     def page_of(self, person):
         row = rf'href="([^"]+)"[^\n]*\n[^\n]*{re.escape(person.email)}'

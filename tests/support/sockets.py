@@ -80,17 +80,17 @@ class Dashboard(Socket):
             person.url, "/instructor", {"lecture": lecture_id}, person.headers, **options
         )
 
-    def until(self, condition, meanwhile=()):
+    def until(self, condition, meanwhile=(), seconds=30):
         """The next second that meets the condition, while the given learners keep sending."""
         start = len(self.heard)
 
         def met():
             for learner in meanwhile:
                 learner.frame()
-            seconds = (data for event, data in self.heard[start:] if event == "second")
-            return next(filter(condition, seconds), None)
+            heard = (data for event, data in self.heard[start:] if event == "second")
+            return next(filter(condition, heard), None)
 
-        return eventually(met)
+        return eventually(met, seconds)
 
     def heard_first(self):
         return eventually(lambda: self.heard)[0][1]

@@ -89,7 +89,7 @@ def own_path(wanted: str | None) -> str:
 
 def guard(app: Flask) -> None:
     csrf.init_app(app)
-    manager = LoginManager(app)
+    manager = LoginManager(app, add_context_processor=False)  # error pages need no database
     manager.login_view, manager.login_message = "accounts.sign_in", None
     manager.user_loader(_load)
 

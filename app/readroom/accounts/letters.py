@@ -9,20 +9,19 @@ from readroom.mail import Letter
 from readroom.site import site
 from readroom.text import counted
 
+INVITATION_LASTS, RESET_LASTS = counted(INVITATION_DAYS, "day"), counted(RESET_HOURS, "hour")
 IGNORE = "If you did not expect this, ignore it."
 
 
 def invitation_letter(email: str | None, token: str) -> tuple[Letter, str]:
     link = site.link_base() + url_for("accounts.welcome", token=token)
-    text = (
-        f"You are invited to readroom. This link makes your account, within {INVITATION_DAYS} days:"
-    )
+    text = f"You are invited to readroom. This link makes your account, within {INVITATION_LASTS}:"
     return Letter(email or "", "Your invitation to readroom", f"{text}\n\n{link}\n\n{IGNORE}"), link
 
 
 def reset_letter(email: str | None, token: str) -> tuple[Letter, str]:
     link = site.link_base() + url_for("accounts.reset", token=token)
-    text = f"This link sets a new password for readroom, within {counted(RESET_HOURS, 'hour')}:"
+    text = f"This link sets a new password for readroom, within {RESET_LASTS}:"
     return Letter(email or "", "Your readroom password", f"{text}\n\n{link}\n\n{IGNORE}"), link
 
 
@@ -39,5 +38,5 @@ def is_mailed(letter: Letter) -> bool:
     return False
 
 
-def link_page(letter: Letter, link: str, back: str) -> str:
-    return render_template("accounts/link.html", letter=letter, link=link, back=back)
+def link_page(letter: Letter, link: str, back: str, lasts: str = INVITATION_LASTS) -> str:
+    return render_template("accounts/link.html", letter=letter, link=link, back=back, lasts=lasts)

@@ -8,6 +8,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from readroom.accounts.operations import DAY_S, NewUser, create_user, has_users, set_password
+from readroom.bus import CourseChanged, announce
 from readroom.db.tables import Invitation, PasswordReset, Staff, User
 from readroom.errors import ReadroomError
 from readroom.region import Region
@@ -65,9 +66,18 @@ def accept_invitation(session: Session, token: str, new: NewUser, region: Region
         raise ReadroomError(SPENT_LINK)
     if region and invitation.is_admin:
         store_region(session, region)
-    if invitation.email:
-        new = replace(new, email=invitation.email, is_email_verified=invitation.is_email_verified)
+    # The first admin runs the server, so their word on their address is as good as any admin's.
+    is_verified = invitation.is_email_verified or not has_users(session)
+    new = replace(new, email=invitation.email or new.email, is_email_verified=is_verified)
     return fulfil(session, invitation, create_user(session, new, False, can_teach=False))
+
+
+def accept_as(session: Session, token: str, user_id: int) -> None:
+    """For someone who has the account of the invited address already."""
+    if not (invitation := find_invitation(session, token)):
+        raise ReadroomError(SPENT_LINK)
+    user = fulfil(session, invitation, session.get_one(User, user_id))
+    user.is_email_verified |= invitation.is_email_verified
 
 
 def fulfil(session: Session, invitation: Invitation, user: User) -> User:
@@ -76,6 +86,7 @@ def fulfil(session: Session, invitation: Invitation, user: User) -> User:
     if invitation.course_id:
         place = Staff(course_id=invitation.course_id, user_id=user.id, role=invitation.course_role)
         session.merge(place)
+        announce(session, CourseChanged(invitation.course_id))
     session.delete(invitation)
     return user
 

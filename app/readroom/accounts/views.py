@@ -85,6 +85,8 @@ def sign_out() -> ResponseReturnValue:
 @public
 def welcome(token: str) -> ResponseReturnValue:
     invitation = site.db.read(links.find_invitation, token) or abort(404, links.SPENT_LINK)
+    if owner := invitation.email and site.db.read(operations.find_user, invitation.email):
+        return _accept_with_account(token, owner)
     form = AccountForm()
     if site.region() or not invitation.is_admin:
         del form.region
@@ -101,6 +103,16 @@ def welcome(token: str) -> ResponseReturnValue:
         except ReadroomError as error:
             flash(str(error))
     return render_template("accounts/welcome.html", form=form, invitation=invitation)
+
+
+def _accept_with_account(token: str, owner: User) -> ResponseReturnValue:
+    if not (current_sign_in() and me().id == owner.id):
+        flash("The invited address has an account already. Sign in to it, to accept.")
+        return redirect(url_for(".sign_in", next=request.path))
+    if request.method == "GET":
+        return render_template("accounts/accept.html")
+    site.db.write(links.accept_as, token, owner.id)
+    return redirect(url_for("courses.index"))
 
 
 @blueprint.route("/forgotten", methods=["GET", "POST"])

@@ -2,12 +2,12 @@
 
 from enum import StrEnum
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from readroom.accounts import links
 from readroom.accounts.operations import find_user, sign_out_everywhere
-from readroom.db.tables import Course, Staff, User
+from readroom.db.tables import Course, OutsideIdentity, Staff, User
 from readroom.errors import ReadroomError
 
 
@@ -45,4 +45,8 @@ def recover(session: Session, email: str) -> tuple[str, int | None]:
         offer = links.Offer(is_admin=True, email=email.lower(), is_email_verified=True)
         return f"/welcome/{links.invite(session, offer)}", None
     change_person(session, user.id, SiteRole.ADMIN, is_active=True)
+    # Whoever held the account until now need not be whoever owns the address.
+    sign_out_everywhere(session, user.id)
+    session.execute(delete(OutsideIdentity).filter_by(user_id=user.id))
+    user.password_hash, user.is_email_verified = None, True
     return f"/reset/{links.offer_reset(session, user.id)}", user.id

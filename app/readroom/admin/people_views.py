@@ -4,7 +4,13 @@ from flask.typing import ResponseReturnValue
 from readroom.accounts import links
 from readroom.accounts import operations as accounts
 from readroom.accounts.access import me, note
-from readroom.accounts.letters import invitation_letter, is_mailed, link_page, reset_letter
+from readroom.accounts.letters import (
+    RESET_LASTS,
+    invitation_letter,
+    is_mailed,
+    link_page,
+    reset_letter,
+)
 from readroom.admin import people
 from readroom.admin.people import SiteRole
 from readroom.audit import Action, Event
@@ -64,7 +70,7 @@ def reset(user_id: int) -> ResponseReturnValue:
         abort(400, "Only an active account with an email address can have a password.")
     letter, link = reset_letter(person.email, site.db.write(links.offer_reset, person.id))
     note(Event(Action.ROLES, "made a link to reset the password", person_id=person.id))
-    return redirect(back) if is_mailed(letter) else link_page(letter, link, back)
+    return redirect(back) if is_mailed(letter) else link_page(letter, link, back, RESET_LASTS)
 
 
 @blueprint.post("/people/<id:user_id>/delete")

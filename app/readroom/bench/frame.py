@@ -1,5 +1,8 @@
 """`readroom bench frame`: the cost of a frame on one core, ours against the papers' recipe."""
 
+import base64
+import json
+import subprocess
 import time
 from collections.abc import Sequence
 from itertools import cycle, islice
@@ -9,6 +12,7 @@ import cv2
 import numpy as np
 import torch
 
+from readroom.errors import ReadroomError
 from readroom.live.workers import BATCH
 from readroom.scoring.index import Coefficients
 from readroom.simulate import camera
@@ -25,7 +29,7 @@ PAPERS_FRAME_PX, PAPERS_CROP_PX = (640, 480), 224
 PAPERS_FRAMES_EACH = 4  # it keeps nothing between frames, so a few say as much as many
 
 
-def bench_frame(faces: Path | None) -> dict[str, float]:
+def bench_frame(faces: Path | None, mediapipe: Path | None = None) -> dict[str, float]:
     sources = camera.spread(camera.sources(faces), BATCH)
     ours = [camera.record(source, SECONDS, seed) for seed, source in enumerate(sources)]
     theirs = [
@@ -35,14 +39,27 @@ def bench_frame(faces: Path | None) -> dict[str, float]:
             camera.record(source, 12, seed, PAPERS_FRAME_PX), PAPERS_FRAMES_EACH
         )
     ]
-    readroom_ms, found = _time_readroom(list(islice(cycle(ours), BATCH)))
+    ours = list(islice(cycle(ours), BATCH))
+    readroom_ms, found = _time_readroom(ours)
+    small = [frame for frames in ours for frame in camera.spread(frames, PAPERS_FRAMES_EACH)]
     papers_ms = _time_papers_recipe(theirs)
     return {
         "readroom_ms": round(readroom_ms, 3),
         "papers_recipe_ms": round(papers_ms, 2),
         "speedup": round(papers_ms / readroom_ms, 1),
         "faces_found": round(found, 3),
-    }
+        "papers_recipe_320_ms": round(_time_papers_recipe(small), 2),
+    } | ({"mediapipe_ms": round(_time_mediapipe(mediapipe, ours), 2)} if mediapipe else {})
+
+
+def _time_mediapipe(python: Path, recordings: Sequence[list[bytes]]) -> float:
+    replays = (islice(camera.replay(frames), SECONDS) for frames in recordings)
+    work = json.dumps([[base64.b64encode(jpeg).decode() for jpeg in own] for own in replays])
+    command = [python, "-I", Path(__file__).with_name("mesh_timer.py")]
+    timer = subprocess.run(command, input=work, capture_output=True, text=True)  # type: ignore[arg-type]
+    if timer.returncode:
+        raise ReadroomError(f"MediaPipe failed: {timer.stderr.strip().splitlines()[-1]}")
+    return float(timer.stdout)
 
 
 def _time_readroom(recordings: Sequence[list[bytes]]) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """`readroom bench`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,12 +13,19 @@ bench = typer.Typer(help="Measure speed, and the alerts.")
 
 
 @bench.command()
-def frame(faces: FacesPath = None, as_json: AsJson = False) -> None:
+def frame(
+    faces: FacesPath = None,
+    mediapipe: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="A Python with MediaPipe, to time it too."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Time a frame on one core, beside the papers' recipe."""
     require_train_extra("torch")
     from readroom.bench.frame import bench_frame
 
-    report(bench_frame(faces), as_json)
+    report(bench_frame(faces, mediapipe), as_json)
 
 
 @bench.command()
@@ -33,13 +41,14 @@ def data(faces: FacesPath = None, as_json: AsJson = False) -> None:
 def live(
     learners: Annotated[int, typer.Option(min=1, max=9000)] = 300,
     seconds: Annotated[int, typer.Option(min=1, max=7200)] = 30,
+    lectures: Annotated[int, typer.Option(min=1, max=500, help="To share the learners among.")] = 1,
     faces: FacesPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a server, and send it a class's frames through real sockets."""
     from readroom.bench.live import bench_live
 
-    report(bench_live(learners, seconds, faces), as_json)
+    report(bench_live(learners, seconds, faces, lectures), as_json)
 
 
 @bench.command()

@@ -32,11 +32,11 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Bring a backup back, into either kind of database. Stop the server first."""
-    from readroom.serving import claim_data_dir
+    from readroom.serving import claim
     from readroom.settings import load_settings
     from readroom.upkeep import backup
 
-    with claim_data_dir(settings := load_settings()):
+    with claim(settings := load_settings(), is_shared=False):
         _tell(backup.restore(settings, file, replace), as_json)
 
 

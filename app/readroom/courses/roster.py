@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 
 from readroom.accounts.visits import Visit
 from readroom.bus import CourseChanged, announce
-from readroom.courses.roster_file import MOST_ROWS, Person, keys
+from readroom.courses.learners import erase
+from readroom.courses.roster_file import MOST_ROWS, Person, keys, may_be_one
 from readroom.db.tables import Course, RosterEntry
 from readroom.errors import ReadroomError
 
@@ -45,6 +46,12 @@ def plan(session: Session, course_id: int, people: Sequence[Person]) -> Plan:
             new.append(person)
             continue
         old = _as_person(entry := found.pop())
+        # Or the newcomer would get the other's link and history.
+        if (old.email != person.email or not old.email) and not may_be_one(old, person):
+            raise ReadroomError(
+                f"The student ID {person.student_id} is {old.name}'s on the roster, and "
+                f"{person.name}'s here. If it has passed on, remove {old.name} first."
+            )
         # A file that lacks a column does not blank it, and a bare address does not replace a name.
         name = old.name if person.name == person.email else person.name
         merged = Person(name, person.email or old.email, person.student_id or old.student_id)
@@ -60,8 +67,8 @@ def apply(
     todo = plan(session, course_id, people)
     if len(people) + (0 if removes_missing else len(todo.missing)) > MOST_ROWS:
         raise ReadroomError(f"A roster may have {MOST_ROWS:,} learners at most.")
-    for entry in todo.missing if removes_missing else ():
-        session.delete(entry)
+    if removes_missing and todo.missing:
+        remove(session, course_id, [entry.key for entry in todo.missing])
     for entry, person in todo.changed.items():
         entry.name, entry.email, entry.student_id = person
     if rows := [
@@ -72,8 +79,10 @@ def apply(
     return todo
 
 
-def remove(session: Session, course_id: int, key: str) -> None:
-    session.execute(delete(RosterEntry).filter_by(course_id=course_id, key=key))
+def remove(session: Session, course_id: int, entry_keys: Sequence[str]) -> None:
+    """With their named data, which they could no longer reach to see or erase."""
+    own = delete(RosterEntry).filter_by(course_id=course_id).where(RosterEntry.key.in_(entry_keys))
+    erase(session, session.scalars(own.returning(RosterEntry.key)).all())
     announce(session, CourseChanged(course_id))
 
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from itertools import islice
 from typing import IO, NamedTuple
 
@@ -27,7 +28,7 @@ HEADINGS = {
 OTHER_NAMES = {other: column for column, others in HEADINGS.items() for other in others}
 PEOPLE = {"name", "given", "family", "email"}
 NOT_LEARNERS = re.compile(
-    r"points possible|student, test|test student|.*_previewuser", re.IGNORECASE
+    r"total|points possible|student, test|test student|.*_previewuser", re.IGNORECASE
 )
 STAFF_ROLES = re.compile(
     r".*(teacher|instructor|designer|observer|grader|assistant)|ta", re.IGNORECASE
@@ -52,7 +53,8 @@ class Reading:
 
 def read_roster(file: IO[bytes], name: str) -> Reading:
     reading, places = Reading(), dict[tuple[str, str], tuple[int, str]]()
-    for row in _rows(read_bytes(file, name, MOST_MB), name):
+    rows = _rows(read_bytes(file, name, MOST_MB), name, reading.remarks)
+    for row in (Row(row.place, {k: one_line(v) for k, v in row.cells.items()}) for row in rows):
         if any(NOT_LEARNERS.fullmatch(row[column]) for column in ("name", "login")) or (
             STAFF_ROLES.fullmatch(row["role"])
         ):
@@ -73,6 +75,13 @@ def keys(person: Person) -> list[tuple[str, str]]:
     return [(kind, key) for kind, key in known if key] or [("name", person.name.casefold())]
 
 
+def may_be_one(first: Person, second: Person) -> bool:
+    """Of two rows with one ID. Row numbers and "N/A" also pass for IDs, so the names must meet."""
+    return SequenceMatcher(None, first.name.casefold(), second.name.casefold()).ratio() >= 0.5 and (
+        not (first.email and second.email) or first.name.casefold() == second.name.casefold()
+    )
+
+
 def _add(
     reading: Reading, new: Person, place: str, places: dict[tuple[str, str], tuple[int, str]]
 ) -> None:
@@ -87,6 +96,8 @@ def _add(
         if is_mixed or any(a and b and a != b for a, b in zip(old[1:], new[1:], strict=True)):
             other = "student ID" if kind == "email" else "email"
             raise ReadroomError(f"the same {kind} as {row}, but another {other}.")
+        if kind != "email" and not may_be_one(old, new):
+            raise ReadroomError(f"the same student ID as {row}, but another name.")
         reading.people[number] = Person(
             old.name, old.email or new.email, old.student_id or new.student_id
         )
@@ -102,7 +113,9 @@ def _person(row: Row) -> Person:
     if email and not EMAIL.match(email):
         raise ReadroomError(f"{email[:60]!r} is not an email address.")
     email = email or (row["login"].lower() if EMAIL.match(row["login"]) else "")
-    given = row["given"] or (row["name"] if row["family"] not in row["name"] else "")
+    given = row["given"] or (
+        row["name"] if f" {row['family']} " not in f" {row['name']} ".replace(",", " ") else ""
+    )
     whole = (
         f"{given} {row['family']}"
         if given and row["family"]
@@ -128,7 +141,7 @@ def _given_first(name: str) -> str:
     return " ".join(filter(None, [*given, family, *(part for part in rest if part not in given)]))
 
 
-def _rows(data: bytes, name: str) -> list[Row]:
+def _rows(data: bytes, name: str, remarks: list[str]) -> list[Row]:
     # A title such as "Student" looks like a header of one column, so a wider one is sought first.
     for fewest in (2, 1):
 
@@ -137,17 +150,21 @@ def _rows(data: bytes, name: str) -> list[Row]:
 
         try:
             return read_table(
-                io.BytesIO(data), name, Columns((), HEADINGS, OTHER_NAMES, is_header), MOST_ROWS
+                io.BytesIO(data),
+                name,
+                Columns((), HEADINGS, OTHER_NAMES, is_header),
+                MOST_ROWS,
+                remarks,
             )
         except NoHeader:
             continue
-    rows = list(islice(_without_header(as_text(data), name), MOST_ROWS + 1))
+    rows = list(islice(_without_header(as_text(data), name, remarks), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise ReadroomError(f"{name} has more than {MOST_ROWS:,} rows.")
     return rows
 
 
-def _without_header(text: str, name: str) -> Iterator[Row]:
+def _without_header(text: str, name: str, remarks: list[str]) -> Iterator[Row]:
     """Lines of an address and perhaps a name, or a mail program's "Name <address>; …"."""
     needs_header = "Add a header row, such as: Name, Email, Student ID."
     if "@" not in text:
@@ -161,7 +178,8 @@ def _without_header(text: str, name: str) -> Iterator[Row]:
         addresses, others = ([c for c in cells if ("@" in c) == side] for side in (True, False))
         has_begun |= bool(addresses)
         ids = [cell for cell in others if any(map(str.isdigit, cell))]
-        if not (cells and has_begun):  # what is above the first address is a title
+        if not (cells and has_begun):
+            remarks += [f"{place}: taken for a title, as it has no address."] * bool(cells)
             continue
         if "<" in line and len(line) < 100_000:
             pairs = [(n.strip(' ",;'), a) for n, a in MAILBOX.findall(line)]

@@ -87,7 +87,7 @@ def apply(course_id: int) -> ResponseReturnValue:
 @blueprint.post("/remove")
 def remove(course_id: int) -> ResponseReturnValue:
     course = own_course(course_id, Role.INSTRUCTOR)
-    site.db.write(roster.remove, course.id, one_line(request.form.get("key")))
+    site.db.write(roster.remove, course.id, [one_line(request.form.get("key"))])
     note(Event(Action.ROLES, "took a learner off the roster", course.id))
     return redirect(url_for(".show", course_id=course.id))
 

@@ -12,11 +12,12 @@ from readroom.accounts.operations import find_user
 from readroom.audit import Action, Event
 from readroom.courses import staff
 from readroom.courses.operations import find_course
-from readroom.courses.staff import Role
+from readroom.courses.staff import Role, role_in
 from readroom.courses.views import own_course
 from readroom.db.tables import Course
 from readroom.errors import ReadroomError
 from readroom.site import site
+from readroom.text import one_line
 
 blueprint = Blueprint("staff", __name__, url_prefix="/courses/<id:course_id>/staff")
 
@@ -39,7 +40,9 @@ def show(course_id: int) -> ResponseReturnValue:
     course, form = _course(course_id), StaffForm()
     if form.validate_on_submit():
         email, role = form.data["email"], Role(form.data["role"])
-        if user := site.db.read(find_user, email):
+        user = site.db.read(find_user, email)
+        # Anyone could have typed an unverified address, so its owner accepts by a link instead.
+        if user and (user.is_email_verified or role_in(course, user)):
             return _set(course, user.id, role)
         return _invite(course, email, role)
     invitations = site.db.read(links.open_invitations, course.id)
@@ -51,7 +54,7 @@ def remove(course_id: int) -> ResponseReturnValue:
     course, user_id = _course(course_id), request.form.get("user", type=int)
     if user_id and user_id in [place.user_id for place in course.staff]:
         return _set(course, user_id, None)
-    site.db.write(links.withdraw, request.form.get("invitation", ""), course.id)
+    site.db.write(links.withdraw, one_line(request.form.get("invitation")), course.id)
     return redirect(url_for(".show", course_id=course.id))
 
 

@@ -84,10 +84,13 @@ def migrate(engine: Engine, revision: str = "head") -> None:
     try:
         command.upgrade(config, revision)
     except DBAPIError as error:
-        reason = str(error.orig).partition("\n")[0]
-        raise ReadroomError(f"The database cannot be opened: {reason}") from error
+        raise unopenable(error) from error
     except CommandError as error:
         raise ReadroomError(f"The database is from a newer readroom: {error}") from error
+
+
+def unopenable(error: DBAPIError) -> ReadroomError:
+    return ReadroomError(f"The database cannot be opened: {str(error.orig).splitlines()[0]}")
 
 
 def database_url(settings: Settings) -> URL:
@@ -106,7 +109,11 @@ def database_url(settings: Settings) -> URL:
 
 def make_engine(url: URL) -> Engine:
     # Hidden parameters keep learners' names out of error logs.
-    engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    # A database that has gone silent must fail, so that the lecture can carry on without it.
+    patience = (
+        {} if url.drivername == "sqlite" else {"connect_timeout": 3, "tcp_user_timeout": 10_000}
+    )
+    engine = create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args=patience)
     if url.drivername == "sqlite":
         event.listen(engine, "connect", _configure_sqlite)
     return engine

@@ -10,7 +10,7 @@ from readroom import audit
 from readroom.accounts import links
 from readroom.accounts.operations import NewUser, create_user, find_user
 from readroom.courses.operations import create_course
-from readroom.courses.staff import Role, place_in
+from readroom.courses.staff import Role, instructors, place_in
 from readroom.db.tables import Course, Invitation, OutsideIdentity, Platform, PlatformCourse, User
 from readroom.errors import ReadroomError
 
@@ -88,7 +88,9 @@ def launch(
         course = create_course(session, user.id, title)
         course.is_open = False
         session.add(PlatformCourse(platform_id=platform_id, context=context, course_id=course.id))
-    if user and (place_in(session, course.id, user.id, role) or is_new):
+    # Its last instructor stays, or one look as a student would orphan the course.
+    is_last = user and not is_new and [one.id for one in instructors(course)] == [user.id]
+    if user and not is_last and (place_in(session, course.id, user.id, role) or is_new):
         detail = f"made {role}" if role else "taken off the course"
         event = audit.Event(audit.Action.ROLES, detail, course.id, person_id=user.id)
         audit.record(session, event, via="platform")

@@ -1,3 +1,4 @@
+import gevent
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.sansio.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
@@ -15,6 +16,8 @@ from readroom.site import site
 from readroom.text import one_line, read_clock
 
 blueprint = Blueprint("lectures", __name__)
+
+SUMMING_UP_POLLS = 50
 
 
 @blueprint.record_once
@@ -46,6 +49,10 @@ def start(course_id: int) -> ResponseReturnValue:
 @blueprint.post("/lectures/<id:lecture_id>/end")
 def end(lecture_id: int) -> ResponseReturnValue:
     site.db.write(operations.end_lecture, own_lecture(lecture_id).id)
+    for _ in range(SUMMING_UP_POLLS):  # another process may own it, and its report should be whole
+        if own_lecture(lecture_id).most_present is not None:
+            break
+        gevent.sleep(0.1)
     return redirect(url_for("reports.lecture", lecture_id=lecture_id))
 
 

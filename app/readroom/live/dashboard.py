@@ -1,5 +1,8 @@
 """A room as its instructor sees it."""
 
+import math
+from typing import NamedTuple
+
 from readroom.lectures.messages import Message, check_in_data
 from readroom.live.banners import banners
 from readroom.live.room import Room
@@ -7,10 +10,20 @@ from readroom.scoring.alerts import has_coverage
 from readroom.scoring.classroom import Figures, Identity
 from readroom.scoring.index import for_page
 
+NAMES_A_PAGE = 100  # a thousand rows a second would be neither light nor readable
 
-def this_second(room: Room) -> Message:
-    second = room.latest
-    named = sorted(second.named.items(), key=lambda row: _table_order(row[0]))
+
+class NamesWanted(NamedTuple):
+    page: int = 1
+    search: str = ""
+
+
+def this_second(room: Room, wanted: NamesWanted = NamesWanted()) -> Message:  # noqa: B008
+    second, sought = room.latest, wanted.search.casefold()
+    found = [row for row in second.named.items() if sought in row[0].name.casefold()]
+    page = min(wanted.page, max(math.ceil(len(found) / NAMES_A_PAGE), 1))
+    found.sort(key=lambda row: _table_order(row[0]))
+    named = found[(page - 1) * NAMES_A_PAGE : page * NAMES_A_PAGE]
 
     def shown(figures: Figures | None) -> list[int] | None:
         return for_page(figures.shown, room.coefficients) if figures else None
@@ -26,7 +39,8 @@ def this_second(room: Room) -> Message:
         "covered": has_coverage(second.read, second.present),
         "more_needed": second.more_needed,
         "named": [(who.name, int(who.simulated), shown(own), who.key) for who, own in named],
-        "unsaved": room.recorder.is_failing,
+        "names": {"all": len(second.named), "found": len(found), "page": page},
+        "unsaved": room.is_unsaved,
     }
 
 

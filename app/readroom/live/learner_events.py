@@ -11,7 +11,7 @@ from wsgiref.types import WSGIEnvironment
 
 import socketio
 
-from readroom.bus import CourseChanged, LearnerErased, SignedOut
+from readroom.bus import CourseChanged, LearnersErased, SignedOut
 from readroom.courses.links import qr_code
 from readroom.errors import Refused
 from readroom.lectures.messages import Message
@@ -28,7 +28,6 @@ from readroom.site import Site
 NAMESPACE = "/learner"
 LONGEST_LINK = 1200
 QR_CODE_COST_S = 10  # drawing one takes as long as dozens of frames
-EVENT_COST_S = 0.05  # past this, refusals included, the sender is cut off
 
 
 class LearnerEvents:
@@ -72,9 +71,11 @@ class LearnerEvents:
         rooms.on_end.append(partial(self._tell_course, state="ended"))
         rooms.on_second.append(self._prompt)
         rooms.on_update.append(self._prompt)
+        rooms.on_joined_elsewhere.append(self._seating.yield_to)
+        rooms.on_roll_call.append(self._seating.call_roll)
         site.bus.listen(CourseChanged, self._course_changed)
         site.bus.listen(SignedOut, self._signed_out)
-        site.bus.listen(LearnerErased, self._erased)
+        site.bus.listen(LearnersErased, self._erased)
         LEARNERS.set_function(lambda: len(self._connections))
 
     def _connect(self, sid: str, environ: WSGIEnvironment, auth: object) -> None:
@@ -83,7 +84,8 @@ class LearnerEvents:
                 environ, auth.get("code") if isinstance(auth, dict) else None
             )
         except Refused as refused:
-            raise socketio.exceptions.ConnectionRefusedError(str(refused)) from None
+            why = {"code": refused.code}
+            raise socketio.exceptions.ConnectionRefusedError(str(refused), why) from None
         self._connections[sid] = Connection(sid, caller)
         self._server.enter_room(sid, _audience(caller.course_id), NAMESPACE)
         room = self._rooms.of_course(caller.course_id)
@@ -105,10 +107,6 @@ class LearnerEvents:
         *_: Any,
     ) -> Message | None:
         if not (connection := self._connections.get(sid)):
-            return None
-        if not connection.events.spend(time.monotonic(), EVENT_COST_S):
-            self._disconnect(sid, "flooding")
-            self._server.eio.disconnect(self._server.manager.eio_sid_from_sid(sid, NAMESPACE) or "")
             return None
         try:
             return handler(connection, data) or {"status": "done"}
@@ -149,9 +147,9 @@ class LearnerEvents:
             if (visit := connection.caller.visit) and visit.id == news.token_hash:
                 self._close(connection, "signed_out")
 
-    def _erased(self, news: LearnerErased) -> None:
+    def _erased(self, news: LearnersErased) -> None:
         for connection in list(self._connections.values()):
-            if connection.identity and connection.identity.key == news.key:
+            if connection.identity and connection.identity.key in news.keys:
                 connection.identity = None
                 if connection.seat and connection.seat.identity:
                     self._seating.unseat(connection)

@@ -1,4 +1,7 @@
-"""A lecture's log: the only way in to its state. Anyone may append; its one owner drains."""
+"""A lecture's log: the only way in to its state. Every process folds the same entries in order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from gevent.event import Event
 
@@ -6,17 +9,31 @@ from readroom.scoring.classroom import Joined, Left, Seen
 from readroom.scoring.fold import Entry
 
 
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """The owner's word that a second is over, and which processes it still hears."""
+
+    at: int
+    owner: str = ""
+    hosts: Sequence[str] = ("",)
+    is_unsaved: bool = False  # whether its writes are failing
+
+
 class LectureLog:
     def __init__(self) -> None:
-        self.is_urgent = Event()  # set while it holds something that should not wait for a second
-        self._entries: list[Entry] = []
+        # With several processes, an entry goes round by way of Redis.
+        self.append: Callable[[Entry | Tick], None] = self.receive
+        self.is_urgent = Event()  # set while it holds something that should not wait
+        self.has_tick = False
+        self._entries: list[Entry | Tick] = []
 
-    def append(self, entry: Entry) -> None:
+    def receive(self, entry: Entry | Tick) -> None:
         self._entries.append(entry)
         if not isinstance(entry, Seen | Joined | Left):
+            self.has_tick |= isinstance(entry, Tick)
             self.is_urgent.set()
 
-    def drain(self) -> list[Entry]:
+    def drain(self) -> list[Entry | Tick]:
         self.is_urgent.clear()
-        entries, self._entries = self._entries, []
+        entries, self._entries, self.has_tick = self._entries, [], False
         return entries

@@ -1,5 +1,6 @@
 """The pace: how often learners send frames, and how strictly each is held to it."""
 
+import time
 from dataclasses import dataclass
 
 USUAL_INTERVAL_S, LONGEST_INTERVAL_S = 1.0, 10.0
@@ -35,3 +36,17 @@ class Allowance:
             return False
         self._paid_until = max(self._paid_until, now) + cost_s
         return True
+
+
+class Budget:
+    """As `Allowance`, for costs that vary: so much at once, and so much more each second."""
+
+    __slots__ = ("_at", "_burst", "_left", "_rate")
+
+    def __init__(self, burst: float, rate: float) -> None:
+        self._burst, self._rate, self._left, self._at = burst, rate, burst, time.monotonic()
+
+    def spend(self, amount: float) -> bool:
+        then, self._at = self._at, time.monotonic()
+        self._left = min(self._left + (self._at - then) * self._rate, self._burst) - amount
+        return self._left >= 0

@@ -37,6 +37,11 @@ class MarkRequest(BaseModel):
     label: str = ""
 
 
+class NamesRequest(BaseModel):
+    page: StrictInt = Field(default=1, ge=1)
+    search: str = Field(default="", max_length=100)
+
+
 class LockRequest(BaseModel):
     on: StrictBool
 

@@ -1,4 +1,4 @@
-"""A room: the one owner of a running lecture's totals, alerts and writes."""
+"""A room: a running lecture, as this process has folded it. Only its owner's is written."""
 
 import time
 from typing import NamedTuple
@@ -7,15 +7,15 @@ from readroom.db.database import Database
 from readroom.db.tables import Lecture
 from readroom.lectures import record
 from readroom.lectures.messages import Message, chart_data
-from readroom.live.log import LectureLog
+from readroom.live.log import LectureLog, Tick
 from readroom.live.recorder import Recorder
 from readroom.scoring.agreement import Sums
 from readroom.scoring.alerts import Alert, Sensitivity
 from readroom.scoring.buckets import BUCKET_S, bucket_start, fill_bucket
-from readroom.scoring.check_ins import CheckIn
+from readroom.scoring.check_ins import Asked, CheckIn
 from readroom.scoring.classroom import ClassSecond
 from readroom.scoring.direction import Direction, Word
-from readroom.scoring.fold import Fold, Past, Rules
+from readroom.scoring.fold import Decided, Fold, Past, Rules
 from readroom.scoring.index import Coefficients
 from readroom.scoring.markers import Stretch
 from readroom.scoring.summary import Point, without_breaks
@@ -33,23 +33,30 @@ class Prompt(NamedTuple):
 
 
 class Room:
-    def __init__(self, db: Database, lecture: Lecture) -> None:
-        """Carries on from what is stored, so a restarted server is simply the next owner."""
+    def __init__(self, db: Database, lecture: Lecture, host: str = "") -> None:
+        """Carries on from what is stored. `host` names this process among several."""
+        self._db, self.host = db, host
         self.lecture, self.allows_cameras = lecture, lecture.cameras
         self.coefficients = Coefficients(**lecture.coefficients)
         self.log = LectureLog()
         self.recorder = Recorder(db, lecture)
         self._timeline = db.read(record.read_timeline, lecture.id)
         self.fold = Fold(_rules(lecture), _past(db, lecture, self._timeline))
+        self.fold.alerts.is_judge = not host
         self.latest = self.fold.classroom.second(-1)
         self.direction: Word | None = None
         self._direction = Direction()
+        self._is_unsaved_elsewhere = False
         self._open_bucket: list[ClassSecond] = []
         self._told_points, self._told_markers = len(self._timeline), self.fold.markers
         self._told_stretches = self.fold.stretches
 
     def clock(self) -> float:
         return time.time() - self.lecture.started_at
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.recorder.is_failing if self.fold.alerts.is_judge else self._is_unsaved_elsewhere
 
     @property
     def stretch(self) -> Stretch:
@@ -65,28 +72,33 @@ class Room:
         return at - self.attended_s > FORGOTTEN_EMPTY_S or at > LONGEST_LECTURE_S
 
     def tick(self, at: int) -> Message:
-        """Fold the log into the second `at`. Returns what that added to `history`."""
-        if self._open_bucket and bucket_start(at) != bucket_start(self._open_bucket[0].at):
-            self._close_bucket()  # the server stalled past its end
+        """For a room by itself, with no clock: end the second `at`, and advance."""
+        self.log.receive(Tick(at))
+        return self.advance()
+
+    def advance(self) -> Message:
+        """Fold all that the log holds. Returns what that added to `history`."""
         self._apply_log()
-        second = self.latest = self.fold.second(at)
-        shown = second.figures and self.coefficients.score(second.figures.shown) - second.turnover
-        self.direction = self._direction.step(shown)
-        self._open_bucket.append(second)
-        if (at + 1) % BUCKET_S == 0:
-            self._close_bucket()
         return self._take_news()
 
-    def catch_up(self) -> Message:
-        """As `tick`, between two seconds: for what people say and press."""
-        self._apply_log()
-        return self._take_news()
+    def take_over(self) -> None:
+        """The last owner may have stored an alert and not told of it, or the other way round."""
+        self.recorder.revisions.extend(self.fold.alerts.all.values())
+        for alert in self._db.read(record.read_alerts, self.lecture.id):
+            self.fold.alerts.adopt(alert)
+
+    def repeat_decisions(self) -> None:
+        """For a process that has just begun to follow."""
+        if self.fold.alerts.is_judge:
+            self.log.append(Decided(list(self.fold.alerts.all.values())))
+            if self.fold.asking:
+                self.log.append(Asked(self.fold.asking.at))
 
     def close(self) -> None:
         self._apply_log()
         self._close_bucket()
         self.fold.close_check_in(self.latest.at)
-        self.recorder.revisions += self.fold.take_revisions()
+        self.recorder.revisions.extend(self.fold.take_revisions())
 
     def history(self) -> Message:
         fold = self.fold
@@ -109,7 +121,27 @@ class Room:
 
     def _apply_log(self) -> None:
         for entry in self.log.drain():
-            self.fold.apply(entry)
+            if not isinstance(entry, Tick):
+                self.fold.apply(entry)
+            elif entry.at > self.latest.at:  # not when a clock was set back, or owners overlap
+                self._end_second(entry)
+
+    def _end_second(self, tick: Tick) -> None:
+        at, fold = tick.at, self.fold
+        if self._open_bucket and bucket_start(at) != bucket_start(self._open_bucket[0].at):
+            self._close_bucket()  # the owner stalled past its end
+        fold.alerts.is_judge = tick.owner == self.host
+        self._is_unsaved_elsewhere = tick.is_unsaved and tick.owner != self.host
+        if self.host:
+            fold.classroom.keep_only(tick.hosts)
+        second = self.latest = fold.second(at)
+        shown = second.figures and self.coefficients.score(second.figures.shown) - second.turnover
+        self.direction = self._direction.step(shown)
+        self._open_bucket.append(second)
+        if (at + 1) % BUCKET_S == 0:
+            self._close_bucket()
+        if fold.alerts.is_judge and fold.is_time_to_ask and not self.stretch.is_break:
+            self.log.append(Asked(at))
 
     def _close_bucket(self) -> None:
         seconds, self._open_bucket = self._open_bucket, []
@@ -124,7 +156,10 @@ class Room:
     def _take_news(self) -> Message:
         fold = self.fold
         revisions = fold.take_revisions()
-        self.recorder.revisions += revisions
+        self.recorder.revisions.extend(revisions)
+        alerts = [revision for revision in revisions if isinstance(revision, Alert)]
+        if alerts and self.host and fold.alerts.is_judge:
+            self.log.append(Decided(alerts))
 
         points = without_breaks(self._timeline[self._told_points :], fold.stretches)
         is_marked = fold.markers is not self._told_markers
@@ -138,7 +173,7 @@ class Room:
         self._told_stretches = fold.stretches
         return chart_data(
             points,
-            [revision for revision in revisions if isinstance(revision, Alert)],
+            alerts,
             [revision for revision in revisions if isinstance(revision, CheckIn)],
             fold.markers if is_marked else None,
         )

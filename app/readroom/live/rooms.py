@@ -1,7 +1,8 @@
-"""The rooms that this process owns: opened and closed as the bus says, and ticked each second."""
+"""A room for each running lecture: opened and closed as the bus says, and ticked each second."""
 
 import logging
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import gevent
 from sqlalchemy.exc import SQLAlchemyError
@@ -10,7 +11,10 @@ from readroom.bus import CourseChanged, LectureEnded, LectureStarted, MarkersCha
 from readroom.db.tables import Lecture
 from readroom.lectures import operations, record, summaries
 from readroom.lectures.messages import Message
+from readroom.live.cluster import Cluster, Item
+from readroom.live.log import Tick
 from readroom.live.room import Room
+from readroom.scoring.classroom import Joined
 from readroom.scoring.fold import Marked
 from readroom.site import Site
 
@@ -27,62 +31,125 @@ class Rooms:
         self.on_update: list[Callable[[Room, Message], None]] = []  # between two seconds
         self.on_cameras: list[Callable[[Room], None]] = []
         self.on_end: list[Callable[[Room], None]] = []
+        self.on_joined_elsewhere: list[Callable[[Joined], None]] = []
+        self.on_roll_call: list[Callable[[], None]] = []  # another process must learn who is here
         self._site, self._db = site, site.db
+        self._by_id: dict[int, Room] = {}
         self._by_course: dict[int, Room] = {}
-        self._clocks: dict[Room, gevent.Greenlet[[Room], None]] = {}
-        site.bus.listen(LectureStarted, self._started)
-        site.bus.listen(LectureEnded, self._ended)
-        site.bus.listen(MarkersChanged, self._markers_changed)
+        self._loops: dict[Room, list[gevent.Greenlet[[Room], None]]] = {}
+        self._cluster = Cluster(site.settings.redis_url) if site.settings.redis_url else None
+        self._catching_up: gevent.Greenlet[[], None] | None = None
+        self._is_stale = False
+        site.bus.listen(LectureStarted, lambda news: self._refresh(news.lecture_id))
+        site.bus.listen(LectureEnded, lambda news: self._ended(news.lecture_id))
+        site.bus.listen(MarkersChanged, self._markers_changed, only_here=True)
         site.bus.listen(CourseChanged, self._course_changed)
 
     def __iter__(self) -> Iterator[Room]:
-        return iter(list(self._by_course.values()))
+        return iter(list(self._by_id.values()))
+
+    @property
+    def is_cut_off(self) -> bool:
+        return bool(self._cluster and self._cluster.is_away)
 
     def of_course(self, course_id: int) -> Room | None:
         return self._by_course.get(course_id)
 
     def of_lecture(self, lecture_id: int) -> Room | None:
-        return next((room for room in self if room.lecture.id == lecture_id), None)
+        return self._by_id.get(lecture_id)
 
     def resume(self) -> None:
-        for lecture in self._db.read(operations.unfinished_lectures):
-            if lecture.ended_at is None:
-                self._open(lecture)
-            else:
-                self._db.write(summaries.sum_up, lecture.id)
+        self._catch_up()
+        if cluster := self._cluster:
+            cluster.on_item, cluster.on_stranger = self._take, self._meet_stranger
+            self._site.bus.forward = cluster.announce
+            cluster.start()
 
     def close(self) -> None:
         """Write what is held. The lectures stay running, for the next owner."""
         for room in self:
             self._release(room)
-            room.recorder.write_now()
+            if self._is_owner:
+                room.recorder.write_now()
+        if self._cluster:
+            self._cluster.close()
 
-    def _started(self, news: LectureStarted) -> None:
-        if lecture := self._db.read(operations.find_lecture, news.lecture_id):
-            self._open(lecture)
+    @property
+    def _is_owner(self) -> bool:
+        return not self._cluster or self._cluster.is_owner
 
-    def _open(self, lecture: Lecture) -> None:
-        room = Room(self._db, lecture)
-        room.allows_cameras = self._allows_cameras(lecture)
-        self._by_course[lecture.course_id] = room
-        self._clocks[room] = gevent.spawn(self._keep_time, room)
-        for listener in self.on_open:
-            listener(room)
+    def _take(self, item: Item) -> None:
+        lecture_id, entry = item
+        if lecture_id is None:
+            gevent.spawn(self._site.bus.hear, entry)  # listeners wait for the database
+        elif room := self._by_id.get(lecture_id):
+            room.log.receive(entry)  # type: ignore[arg-type]
+            if isinstance(entry, Joined) and entry.host != room.host:
+                for listener in self.on_joined_elsewhere:
+                    listener(entry)
+            elif isinstance(entry, Tick) and room.host not in entry.hosts:
+                self._call_roll()  # we were too slow, and our learners have been given up
 
-    def _allows_cameras(self, lecture: Lecture) -> bool:
-        return lecture.cameras and lecture.course.cameras and self._site.allows_cameras()
+    def _meet_stranger(self) -> None:
+        self._call_roll()
+        self._is_stale = True
+        self._catching_up = self._catching_up or gevent.spawn(self._keep_catching_up)
 
-    def _course_changed(self, news: CourseChanged) -> None:
-        """Turning the cameras off cannot wait for the next lecture."""
-        room = self.of_course(news.course_id)
-        lecture = room and self._db.read(operations.find_lecture, room.lecture.id)
-        if not (room and lecture):
+    def _call_roll(self) -> None:
+        for room in self:
+            room.repeat_decisions()
+        for listener in self.on_roll_call:
+            listener()
+
+    def _keep_catching_up(self) -> None:
+        while self._is_stale:
+            self._is_stale = False
+            try:
+                self._catch_up()
+            except SQLAlchemyError:
+                self._is_stale = True
+                gevent.sleep(RETRY_S)
+
+    def _catch_up(self) -> None:
+        """With the database, for news that this process was not there to hear."""
+        unfinished = self._db.read(operations.unfinished_lectures)
+        for lecture_id in {*self._by_id, *(lecture.id for lecture in unfinished)}:
+            self._refresh(lecture_id)
+
+    def _refresh(self, lecture_id: int) -> None:
+        lecture = self._db.read(operations.find_lecture, lecture_id)
+        room = self._by_id.get(lecture_id)
+        if lecture is None or lecture.ended_at is not None:
+            self._ended(lecture_id)
+            if lecture and not room and lecture.most_present is None and self._is_owner:
+                self._db.write(summaries.sum_up, lecture_id)
+            return
+        allows = lecture.cameras and lecture.course.cameras and self._site.allows_cameras()
+        if room is None:
+            self._open(lecture, allows)
             return
         room.lecture = lecture
-        if (allows := self._allows_cameras(lecture)) != room.allows_cameras:
+        if allows != room.allows_cameras:  # turning them off cannot wait for the next lecture
             room.allows_cameras = allows
             for listener in self.on_cameras:
                 listener(room)
+
+    def _open(self, lecture: Lecture, allows_cameras: bool) -> None:
+        room = Room(self._db, lecture, self._cluster.host if self._cluster else "")
+        if lecture.id in self._by_id:  # opened while this one was being read
+            return
+        room.allows_cameras = allows_cameras
+        if self._cluster:
+            room.log.append = partial(self._cluster.send, lecture.id)
+            self._cluster.ask_for_roll_call()
+        self._by_id[lecture.id] = self._by_course[lecture.course_id] = room
+        self._loops[room] = [gevent.spawn(loop, room) for loop in (self._keep_time, self._follow)]
+        for listener in self.on_open:
+            listener(room)
+
+    def _course_changed(self, news: CourseChanged) -> None:
+        if room := self.of_course(news.course_id):
+            self._refresh(room.lecture.id)
 
     def _markers_changed(self, news: MarkersChanged) -> None:
         if room := self.of_lecture(news.lecture_id):
@@ -90,40 +157,51 @@ class Rooms:
             room.log.append(Marked(room.clock(), list(markers.values())))
 
     def _keep_time(self, room: Room) -> None:
-        done = int(room.clock())
+        was_owner = not self._cluster
         while True:
-            if room.log.is_urgent.wait(1.001 - room.clock() % 1):
-                gevent.sleep(GATHER_S)
-            at = int(room.clock())
+            gevent.sleep(1.001 - room.clock() % 1)
+            at, hosts = int(room.clock()), self._cluster.hosts if self._cluster else [room.host]
             try:
-                if at <= done:  # also when the system clock was set back
-                    added = room.catch_up()
-                    for listener in self.on_update:
-                        listener(room, added)
-                    continue
-                done = at
-                if room.is_forgotten(at):
+                if self._is_owner and not was_owner:
+                    room.take_over()
+                was_owner = self._is_owner
+                if was_owner and room.is_forgotten(at):
                     self._db.write(operations.end_lecture, room.lecture.id, room.attended_s)
                     return
-                added = room.tick(at)
-                for listener in self.on_second:
+            except SQLAlchemyError:  # the lecture goes on without the database
+                was_owner = self._is_owner
+            if self._is_owner or self.is_cut_off:
+                owner = room.host if self._is_owner else "nobody"
+                room.log.append(Tick(at, owner, hosts, room.recorder.is_failing))
+
+    def _follow(self, room: Room) -> None:
+        while room.log.is_urgent.wait():
+            if not room.log.has_tick:
+                gevent.sleep(GATHER_S)
+            try:
+                before, added = room.latest, room.advance()
+                for listener in self.on_update if room.latest is before else self.on_second:
                     listener(room, added)
             except Exception:  # one bad second must not stop the lecture
                 log.exception("Lecture %d missed a second", room.lecture.id)
-            finally:
+            if self._is_owner:
                 room.recorder.write_soon()
+            else:
+                room.recorder.stand_by()
 
-    def _ended(self, news: LectureEnded) -> None:
-        if room := self.of_lecture(news.lecture_id):
+    def _ended(self, lecture_id: int) -> None:
+        if room := self.of_lecture(lecture_id):
             self._release(room)
-            self._sum_up(room)
+            if self._is_owner:
+                self._sum_up(room)
             for listener in self.on_end:
                 listener(room)
 
     def _release(self, room: Room) -> None:
-        del self._by_course[room.lecture.course_id]
-        if (clock := self._clocks.pop(room)) is not gevent.getcurrent():
-            clock.kill()
+        del self._by_id[room.lecture.id]
+        if self._by_course.get(room.lecture.course_id) is room:
+            del self._by_course[room.lecture.course_id]
+        gevent.killall([loop for loop in self._loops.pop(room) if loop is not gevent.getcurrent()])
         room.close()
 
     def _sum_up(self, room: Room) -> None:

@@ -39,7 +39,14 @@ class Seat:
         self._track = Track(RestingPose(ticket.resting))
         self._display = Display(room.coefficients)
         self._asked_interval = CHECK_INTERVAL_S
-        room.log.append(Joined(room.clock(), ticket.seat, ticket.choice, identity, wording))
+        self.joined = Joined(room.clock(), ticket.seat, ticket.choice, identity, wording, room.host)
+        self._said: dict[str, Signalled | Answered] = {}  # the latest of each kind
+        room.log.append(self.joined)
+
+    def say_again(self) -> None:
+        """For a process that was not there to hear it. To the others it changes nothing."""
+        for entry in (self.joined, *sorted(self._said.values(), key=lambda said: said.at)):
+            self.room.log.append(entry)
 
     @property
     def keys(self) -> list[str]:
@@ -57,19 +64,19 @@ class Seat:
         return {"status": "done", "ticket": self.token()}
 
     def signal(self, request: SignalRequest) -> None:
-        self.room.log.append(
-            Signalled(self.room.clock(), self.ticket.seat, request.signal, request.on)
-        )
+        entry = Signalled(self.room.clock(), self.ticket.seat, request.signal, request.on)
+        self._said[request.signal] = entry
+        self.room.log.append(entry)
 
     def answer(self, request: AnswerRequest) -> None:
         if request.check_in != self.room.prompt().check_in:
             raise Refused("closed", "That check-in has closed.")
         entry = Answered(self.room.clock(), self.ticket.seat, request.check_in, request.answer)
-        self.room.log.append(entry)
+        self.room.log.append(self._said.setdefault(f"answer {request.check_in}", entry))
 
     def leave(self) -> None:
         self._track = Track()
-        self.room.log.append(Left(self.room.clock(), self.ticket.seat))
+        self.room.log.append(Left(self.room.clock(), self.ticket.seat, self.room.host))
 
     def read(self, jpeg: object, allowance: Allowance) -> Message:
         """Score one frame, log it, and return the learner's own answer."""

@@ -14,12 +14,12 @@ from readroom.live.tokens import Ticket, Tokens, new_key
 from readroom.live.workers import Workers
 from readroom.privacy.identities import Identities
 from readroom.region import WHY_NO_CAMERA
-from readroom.scoring.classroom import Choice, Identity
+from readroom.scoring.classroom import Choice, Identity, Joined
 from readroom.site import Site
 from readroom.text import one_line
 
 LONGEST_NAME = 60
-FRAME_BURST, QR_CODE_BURST, EVENT_BURST = 4, 3, 200
+FRAME_BURST, QR_CODE_BURST = 4, 3
 
 
 @dataclass(slots=True)
@@ -31,7 +31,6 @@ class Connection:
     ticket: Ticket | None = None  # likewise, so that leaving and joining gives no second vote
     frames: Allowance = field(default_factory=lambda: Allowance(FRAME_BURST))
     qr_codes: Allowance = field(default_factory=lambda: Allowance(QR_CODE_BURST))
-    events: Allowance = field(default_factory=lambda: Allowance(EVENT_BURST))
 
     def seated(self) -> Seat:
         if self.seat is None:
@@ -82,6 +81,19 @@ class Seating:
             else None,
             **room.for_learner(ticket.seat),
         }
+
+    def yield_to(self, elsewhere: Joined) -> None:
+        """The newest connection wins, also when another process holds it."""
+        for key in (elsewhere.seat, elsewhere.identity and elsewhere.identity.key):
+            holder = self._holders.get(key or "")
+            if holder and holder.seat and holder.seat.joined.at < elsewhere.at:
+                self.unseat(holder)
+                self._tell_replaced(holder.sid)
+
+    def call_roll(self) -> None:
+        for key, holder in self._holders.items():
+            if holder.seat and key == holder.seat.ticket.seat:
+                holder.seat.say_again()
 
     def unseat(self, connection: Connection) -> None:
         seat, connection.seat = connection.seat, None

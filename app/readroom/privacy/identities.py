@@ -25,11 +25,10 @@ class Identities:
 
     def of_visit(self, visit: Visit, entry: RosterEntry | None, course: Course) -> list[Identity]:
         """The one to use first. By the roster, they are one learner however they came in."""
-        known = [(f"roster {entry.key}", entry.name)] if entry else []
-        return [
-            Identity(self._key(f"{course.code} {subject}"), name)
-            for subject, name in [*known, (visit.subject, visit.name)]
-        ]
+        known = [Identity(entry.key, entry.name)] if entry else []
+        if not visit.roster_key:  # a personal link says nothing outside its own course
+            known.append(Identity(self._key(f"{course.code} {visit.subject}"), visit.name))
+        return known
 
     def _key(self, text: str) -> str:
         return hmac.new(self._secret_key.encode(), text.encode(), "sha256").hexdigest()[:24]

@@ -1,6 +1,5 @@
 """All that is held under a learner's identity: showing it, erasing it, and letting it expire."""
 
-import time
 from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +9,6 @@ from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session, undefer
 
 from readroom.accounts.operations import DAY_S
-from readroom.bus import LearnerErased, announce
 from readroom.db.scrubbing import needs_scrubbing
 from readroom.db.tables import (
     Attendance,
@@ -19,7 +17,6 @@ from readroom.db.tables import (
     LearnerBucket,
     Lecture,
     SiteSetting,
-    SpentToken,
     Wording,
 )
 from readroom.lectures.summaries import PACKED
@@ -63,15 +60,6 @@ def held_under(session: Session, keys: Collection[str]) -> list[dict[str, Any]]:
                 }
             )
     return sorted(records, key=lambda record: -record["started_at"])
-
-
-def erase(session: Session, keys: Collection[str]) -> None:
-    session.execute(delete(Learner).where(Learner.key.in_(keys)))
-    for key in keys:
-        # For a day, this stops rows that a running lecture still holds from bringing them back.
-        session.merge(SpentToken(token_hash=hashed(key), at=time.time()))
-        announce(session, LearnerErased(key))
-    needs_scrubbing(session)
 
 
 def expire(session: Session, days: int, now: float) -> None:

@@ -17,6 +17,7 @@ from readroom.accounts.access import note, public
 from readroom.accounts.visits import current_visit
 from readroom.audit import Action, Event
 from readroom.courses import roster
+from readroom.courses.learners import erase
 from readroom.courses.staff import Role
 from readroom.courses.views import course_by_code, own_course
 from readroom.db.database import Database
@@ -61,10 +62,10 @@ def my_data(code: str) -> ResponseReturnValue:
 
     if is_erased := "erase" in request.form:
         if entry and "leave_roster" in request.form:
-            site.db.write(roster.remove, course.id, entry.key)
+            site.db.write(roster.remove, course.id, [entry.key])
             entry = None
         if keys:
-            site.db.write(operations.erase, keys)
+            site.db.write(erase, keys)
     held = site.db.read(operations.held_under, keys)
     if "download" in request.form:
         listed = entry and {
@@ -79,6 +80,7 @@ def my_data(code: str) -> ResponseReturnValue:
         "privacy/my_data.html",
         course=course,
         held=held,
+        is_known=bool(keys),
         entry=entry,
         tokens=tokens,
         is_erased=is_erased,

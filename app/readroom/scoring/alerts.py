@@ -105,13 +105,14 @@ class Alerts:
         self.all = {(alert.cause, alert.raised_at): alert for alert in stored}
         self._latest = {alert.cause: alert for alert in self.all.values()}
         self._changed: list[Alert] = []
+        self.is_judge = True  # otherwise another process decides, and this one adopts its alerts
 
     def open(self, cause: Cause) -> Alert | None:
         latest = self._latest.get(cause)
         return latest if latest and latest.ended_at is None else None
 
     def judge(self, cause: Cause, verdict: Verdict, at: int, read: int, present: int) -> None:
-        if verdict is None:
+        if verdict is None or not self.is_judge:
             return
         latest = self._latest.get(cause)
         if latest and latest.ended_at is None:
@@ -131,13 +132,22 @@ class Alerts:
 
     def supersede(self, cause: Cause, at: int) -> None:
         """Lapse it, with no cooldown before the next."""
-        self.lapse(cause, at)
-        del self._latest[cause]
+        if self.is_judge:
+            self.lapse(cause, at)
+            del self._latest[cause]
 
     def dismiss(self, cause: Cause, at: int) -> None:
         """It stays open, and so is not raised again, but it leaves the page."""
-        if (alert := self.open(cause)) and alert.dismissed_at is None:
+        if self.is_judge and (alert := self.open(cause)) and alert.dismissed_at is None:
             self._revise(replace(alert, dismissed_at=at))
+
+    def adopt(self, alert: Alert) -> None:
+        """Unless it is an older form of one that has ended here."""
+        known, latest = self.all.get((alert.cause, alert.raised_at)), self._latest.get(alert.cause)
+        if alert != known and not (known and known.ended_at is not None):
+            self._revise(alert)
+            if latest and latest.raised_at > alert.raised_at:
+                self._latest[alert.cause] = latest
 
     def take_changes(self) -> list[Alert]:
         changed, self._changed = self._changed, []

@@ -39,6 +39,7 @@ class Joined:
     choice: Choice
     identity: Identity | None = None
     wording: str | None = None  # the id of what they were shown, if they have just chosen
+    host: str = ""  # the process that holds their socket
 
 
 class Seen(NamedTuple):
@@ -53,6 +54,7 @@ class Seen(NamedTuple):
 class Left:
     at: float
     seat: str
+    host: str = ""
 
 
 class Figures(NamedTuple):
@@ -100,16 +102,26 @@ class Classroom:
     def __len__(self) -> int:
         return len(self._seats)
 
+    def keep_only(self, hosts: Collection[str]) -> None:
+        """A process that dies says no goodbye for its learners."""
+        self._seats = {key: seat for key, seat in self._seats.items() if seat.joined.host in hosts}
+
     def seats_of(self, key: str) -> list[str]:
         named = ((seat, own.joined.identity) for seat, own in self._seats.items())
         return [seat for seat, identity in named if identity and identity.key == key]
 
     def apply(self, entry: Joined | Seen | Left) -> None:
         if isinstance(entry, Joined):
+            if held := self._seats.get(entry.seat):
+                is_overtaken = held.joined.host != entry.host and held.joined.at > entry.at
+                if is_overtaken or held.joined == entry:
+                    return
             # A new seat each time, so that no reading crosses from one choice into another.
             self._seats[entry.seat] = _Seat(entry, Display(self._coefficients), entry.at)
         elif isinstance(entry, Left):
-            self._seats.pop(entry.seat, None)
+            # Not if they have already come back by way of another process.
+            if (held := self._seats.get(entry.seat)) and held.joined.host == entry.host:
+                del self._seats[entry.seat]
         elif (seat := self._seats.get(entry.seat)) and seat.joined.choice != Choice.NO_CAMERA:
             seat.fresh_until = entry.at + FRESH_INTERVALS * entry.interval
             if not entry.looks_down:

@@ -33,7 +33,14 @@ class Dismissed:
     cause: Cause
 
 
-Entry = Joined | Seen | Left | Signalled | Asked | Answered | Marked | Dismissed
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """The owner's alerts, for the processes that only follow."""
+
+    alerts: Sequence[Alert]
+
+
+Entry = Decided | Joined | Seen | Left | Signalled | Asked | Answered | Marked | Dismissed
 # Each replaces any earlier form of itself, but for a named learner's joining: the first stands.
 Revision = Alert | CheckIn | Sums | Joined
 
@@ -73,6 +80,7 @@ class Fold:
         self._preceding: deque[ClassSecond] = deque(maxlen=PRECEDING_S)
         self._scores_when_asked: dict[str, float] = {}
         self._unasked_s = 0  # of teaching, with someone present
+        self._has_asked = False
         self._revisions: list[Revision] = []
 
     def apply(self, entry: Entry) -> None:
@@ -89,6 +97,9 @@ class Fold:
                 self.asking.answers.setdefault(entry.seat, entry.answer)
         elif isinstance(entry, Marked):
             self.markers, self.stretches = entry.markers, stretches(entry.markers)
+        elif isinstance(entry, Decided):
+            for alert in () if self.alerts.is_judge else entry.alerts:
+                self.alerts.adopt(alert)
         else:
             self.alerts.dismiss(entry.cause, int(entry.at))
 
@@ -103,6 +114,12 @@ class Fold:
         self._preceding.append(second)
         self._keep_asking(second, stretch.is_break)
         return replace(second, signals=counts, turnover=self._camera_alerts.levels.turnover)
+
+    @property
+    def is_time_to_ask(self) -> bool:
+        """For a random check-in, which the owner then logs like any other."""
+        minutes, seed = self._rules.check_in_minutes, f"{self._rules.seed} {len(self.check_ins)}"
+        return bool(minutes) and self._unasked_s >= random_gap_s(seed, minutes)
 
     def close_check_in(self, at: int, may_alert: bool = False) -> None:
         asking, self.asking = self.asking, None
@@ -129,16 +146,16 @@ class Fold:
                 self.close_check_in(second.at, may_alert=not is_break)
             elif (second.at + 1) % BUCKET_S == 0:  # a crash loses a bucket's worth at most
                 self._revisions.append(asking.pooled())
-        elif self._rules.check_in_minutes and second.present and not is_break:
+        elif second.present and not is_break:
             self._unasked_s += 1
-            seed = f"{self._rules.seed} {len(self.check_ins)}"
-            if self._unasked_s >= random_gap_s(seed, self._rules.check_in_minutes):
-                self._ask(second.at)
 
     def _ask(self, at: int) -> None:
+        if self.check_ins and self.check_ins[-1].at == at and not self._has_asked:
+            self.check_ins.pop()  # it was stored while open, and is open still
         is_repeat = self.asking or (self.check_ins and self.check_ins[-1].at >= at)
         if is_repeat or stretch_at(self.stretches, at).is_break:
             return
+        self._has_asked = True
         self.asking, self._unasked_s = OpenCheckIn(at, len(self.classroom)), 0
         scores = defaultdict(list)
         for second in self._preceding:

@@ -28,10 +28,16 @@ from readroom.site import Site, site
 CODE = "DEMX2345"
 CLASSMATES_VARIABLE = "READROOM_DEMO_CLASSMATES"
 CODE_WITHOUT_CAMERAS = "DEMX6789"
+LECTURES_VARIABLE = "READROOM_DEMO_LECTURES"
 FIRST_ID = 1  # of the course and of its lecture, in an empty database
 CHECK_INS_AT_S = (30, 120)  # in the first dip, and after it
 
 blueprint = Blueprint("demo", __name__, url_prefix="/demo")
+
+
+def code_of(lecture: int) -> str:
+    """For the benchmark, which can run several. The first is the demo's own."""
+    return f"BEN{lecture:05}" if lecture else CODE
 
 
 def demo_app() -> Flask:
@@ -110,6 +116,11 @@ def _set_up(
     other = create_course(session, instructor.id, "Philosophy of mind", simulated)
     other.code, other.cameras, other.check_in_minutes = CODE_WITHOUT_CAMERAS, False, 5
     _start(session, course, "Sampling and bias", "Who gets asked", model_version)
+    for number in range(1, int(os.environ[LECTURES_VARIABLE])):
+        (further := create_course(session, instructor.id, f"Course {number}")).code = code_of(
+            number
+        )
+        start_lecture(session, further, "", model_version)
     return course
 
 

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from readroom.errors import ReadroomError
 from readroom.serving import gunicorn_command, usable_port
-from readroom.simulate.demo_app import CLASSMATES_VARIABLE
+from readroom.simulate.demo_app import CLASSMATES_VARIABLE, LECTURES_VARIABLE
 
 HOST = "127.0.0.1"
 START_TIMEOUT_S = 120  # a first start has Python's bytecode to compile
@@ -27,7 +27,7 @@ class DemoServer:
 
 
 @contextmanager
-def demo_server(port: int, classmates: int) -> Iterator[DemoServer]:
+def demo_server(port: int, classmates: int, lectures: int = 1) -> Iterator[DemoServer]:
     port = usable_port(HOST, port)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for stop in (signal.SIGTERM, signal.SIGHUP):  # so that these clean up as Ctrl+C does
@@ -40,6 +40,7 @@ def demo_server(port: int, classmates: int) -> Iterator[DemoServer]:
             "READROOM_REGION": "other",
             "READROOM_LOG_LEVEL": "warning",
             CLASSMATES_VARIABLE: str(classmates),
+            LECTURES_VARIABLE: str(lectures),
         }
         command = gunicorn_command("readroom.simulate.demo_app:demo_app()", HOST, port)
         process = subprocess.Popen(command, env=environment)

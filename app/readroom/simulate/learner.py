@@ -18,6 +18,7 @@ class ReplayedLearner:
     def __init__(self, name: str, frames: Sequence[bytes]) -> None:
         self._name = name
         self._frames = camera.replay(frames)
+        self._tokens: dict[str, str] = {}
         self._socket = socketio.AsyncClient(reconnection=False, handle_sigint=False)
 
     async def connect(self, url: str, code: str) -> None:
@@ -29,8 +30,10 @@ class ReplayedLearner:
             wait_timeout=30,
         )
 
-    async def join(self) -> None:
-        await self._ask("join", {"choice": Choice.BY_NAME, "name": self._name})
+    async def join(self) -> bool:
+        """With the tokens of any earlier time, as a page does."""
+        request = {"choice": Choice.BY_NAME, "name": self._name} | self._tokens
+        return bool((await self._ask("join", request))["status"] == "joined")
 
     async def send_frame(self) -> dict[str, Any]:
         return await self._ask("frame", next(self._frames))
@@ -48,5 +51,7 @@ class ReplayedLearner:
 
     async def _ask(self, event: str, data: object) -> dict[str, Any]:
         with suppress(socketio.exceptions.SocketIOError):
-            return dict(await self._socket.call(event, data, NAMESPACE, ANSWER_TIMEOUT_S))
+            answer = dict(await self._socket.call(event, data, NAMESPACE, ANSWER_TIMEOUT_S))
+            self._tokens |= {key: answer[key] for key in ("ticket", "identity") if key in answer}
+            return answer
         return {"status": "lost", "interval": 1}

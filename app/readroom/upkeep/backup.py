@@ -20,8 +20,11 @@ from readroom.db.database import Database, database_url, make_engine, migrate
 from readroom.db.tables import Table
 from readroom.errors import ReadroomError
 from readroom.settings import Settings
+from readroom.terminal import stderr
+from readroom.text import hashed
 
 DATABASE, KEY, MODELS = "readroom.db", "secret_key", "models"
+KEY_HASH = "secret_key.sha256"
 ROWS_AT_ONCE = 500
 
 
@@ -40,6 +43,7 @@ def back_up(settings: Settings, archive: Path) -> dict[str, int]:
             packed.write(copy, DATABASE)
             if not settings.secret_key:  # one that was given is kept wherever it came from
                 packed.writestr(KEY, settings.kept_secret_key())
+            packed.writestr(KEY_HASH, hashed(settings.kept_secret_key()))
             for file in filter(Path.is_file, settings.models_dir.rglob("*")):
                 packed.write(file, file.relative_to(settings.data_dir))
         whole.chmod(0o600)
@@ -54,7 +58,7 @@ def restore(settings: Settings, archive: Path, replaces: bool) -> dict[str, int]
     with TemporaryDirectory(dir=settings.make_data_dir(), prefix=".restoring-") as folder:
         try:
             with zipfile.ZipFile(archive) as packed:
-                packed.getinfo(DATABASE)
+                packed.getinfo(DATABASE), packed.getinfo(KEY_HASH)
                 packed.extractall(folder)
         except (zipfile.BadZipFile, zlib.error, KeyError) as error:
             raise ReadroomError(f"{archive} is not a whole readroom backup.") from error
@@ -75,6 +79,11 @@ def restore(settings: Settings, archive: Path, replaces: bool) -> dict[str, int]
         if (key := Path(folder, KEY)).exists():
             key.chmod(0o600)
             key.replace(settings.data_dir / KEY)
+        if Path(folder, KEY_HASH).read_text() != hashed(settings.kept_secret_key()):
+            stderr.print(
+                "The backup was made with another secret key. Set READROOM_SECRET_KEY to that one, "
+                "or personal links will stop working and learners cannot reach their data."
+            )
     return counts
 
 

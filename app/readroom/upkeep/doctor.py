@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import requests
 from alembic.script import ScriptDirectory
+from redis import RedisError
 from sqlalchemy import inspect, select, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
@@ -19,6 +20,7 @@ from readroom.db.database import Database
 from readroom.db.tables import User
 from readroom.errors import ReadroomError
 from readroom.integrations.oidc import TIMEOUT_S, discovery_url
+from readroom.live.cluster import open_redis
 from readroom.region import Region
 from readroom.served_models import model_in_use
 from readroom.settings import Settings
@@ -42,6 +44,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     checks: dict[str, Callable[[Settings], str]] = {
         "data directory": _data_dir,
         "database": _database,
+        "redis": _redis,
         "address": _address,
         "model": _model,
         "pages": _pages,
@@ -101,6 +104,16 @@ def _examine_database(session: Session, settings: Settings) -> str:
     return (
         f"{kind}. Camera analysis is {cameras}; named data is kept {settings.retention_days} days."
     )
+
+
+def _redis(settings: Settings) -> str:
+    if not settings.redis_url:
+        return "Not set, so one process serves."
+    try:
+        open_redis(settings.redis_url).ping()
+    except RedisError as error:
+        raise ReadroomError(str(error)) from error
+    return "It answers."
 
 
 def _address(settings: Settings) -> str:

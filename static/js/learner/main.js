@@ -230,6 +230,9 @@ socket.on("disconnect", () => {
   if (socket.active) screens.showConnection(OFFLINE);
 });
 socket.on("connect_error", (error) => {
+  // At a time of its own, as socket.io's reconnects are, so that a class does not come all at once.
+  if (error.data?.code === "try_again")
+    setTimeout(() => socket.connect(), 2000 + 6000 * Math.random());
   if (!socket.active) screens.showConnection(error.message);
   else if (screens.screen === "connecting") screens.showConnection(UNREACHABLE);
 });

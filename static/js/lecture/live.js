@@ -9,7 +9,7 @@ import { Controls } from "./controls.js";
 import { clock, showStates } from "./figures.js";
 import { showDistribution, showGlance, showRecent, suspension } from "./glance.js";
 import { History } from "./history.js";
-import { showNamed } from "./named.js";
+import { pageThroughNames, showNamed } from "./named.js";
 import { Timeline } from "./timeline.js";
 
 const SILENCE_MS = 5000;
@@ -41,8 +41,9 @@ socket.on("second", (second) => {
   clearTimeout(silence);
   silence = setTimeout(showOffline, SILENCE_MS);
   take({ ...second, offline: false });
-  showNamed(second.named);
+  showNamed(second.named, second.names);
 });
+pageThroughNames(socket);
 socket.on("update", take);
 socket.on("disconnect", showOffline);
 socket.on("connect_error", showOffline);
@@ -57,12 +58,14 @@ function take({ points, alerts, check_ins, markers, breaks, ...news }) {
   }
 }
 
-function showOffline() {
+function showOffline(error) {
   now = { ...now, ...OFFLINE };
   draw();
   showNamed([]);
   // The server itself closed the socket: the lecture has ended, or this browser has signed out.
-  if (!socket.active) setTimeout(() => location.reload(), 1000);
+  const again =
+    error?.data?.code === "try_again" ? () => socket.connect() : () => location.reload();
+  if (!socket.active) setTimeout(again, 1000);
 }
 
 function draw() {
@@ -86,13 +89,15 @@ function draw() {
   document.title = isWarning ? `⚠ Alert · ${title}` : title; // seen in a hidden tab
 }
 
-function notices({ cameras, present, covered, more_needed, interval, unsaved, ...doing }) {
+function notices({ cameras, present, covered, more_needed, interval, unsaved, cut_off, ...doing }) {
   const isRead = cameras && present && !doing.on_break;
   return [
     suspension({ cameras, ...doing }),
     isRead && !covered && "Too few learners can be read for a camera alert.",
     more_needed && `Class-total learners count once ${more_needed} more can be read.`,
     interval > 1 && `The server is busy, so it reads each learner every ${interval} s.`,
+    cut_off &&
+      "The servers have lost touch with each other, so this may be only part of the class, and alerts may not come.",
     unsaved && "The timeline cannot be saved just now. It is held, and saving is being retried.",
   ].filter(Boolean);
 }
