@@ -2,12 +2,14 @@
 
 import atexit
 import fcntl
+import gc
 import socket
 import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
+import gevent
 from flask import Flask
 from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
@@ -24,6 +26,7 @@ from readroom.vision.models import load_model
 from readroom.vision.network import verified_network
 
 GUNICORN_BOOT_ERROR = 3  # the exit status at which it stops, instead of starting another worker
+COLLECT_EVERY_S = 60
 HANDOVER_S = 3  # a server that is stopping has let go by then
 
 
@@ -37,9 +40,28 @@ def served_app() -> Flask:
     except ReadroomError as error:
         stderr.print(f"readroom: {error}")
         sys.exit(GUNICORN_BOOT_ERROR)
+    calm_the_collector()
+    gevent.spawn(_collect_now_and_then)
     atexit.register(held.close)
     atexit.register(close_app, app)
     return app
+
+
+def calm_the_collector() -> None:
+    """A full collection over a thousand sockets stops everything for a quarter of a second.
+
+    By default, the objects that merely outlive a second set one off every few seconds.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+
+
+def _collect_now_and_then() -> None:
+    """What closed sockets leave behind would otherwise wait for hours."""
+    while True:
+        gevent.sleep(COLLECT_EVERY_S)
+        gc.collect()
 
 
 def announced_app() -> Flask:

@@ -17,13 +17,22 @@ PEOPLE = [
     {"sub": "lee", "name": "Lee Wu", "email": "lee@example.edu", "email_verified": True},
     {"sub": "fake", "name": "Not Lee", "email": "lee@example.edu", "email_verified": False},
 ]
+# oidc-provider-mock 0.3.4 reads three attributes that Authlib has since moved to `payload`.
+PROVIDER = """
+import runpy
+from authlib.oauth2 import OAuth2Request
+for name in ("redirect_uri", "scope", "data"):
+    if not hasattr(OAuth2Request, name):
+        setattr(OAuth2Request, name, property(lambda self, name=name: getattr(self.payload, name)))
+runpy.run_module("oidc_provider_mock", run_name="__main__")
+"""
 
 
 @pytest.fixture
 def provider():
     port = usable_port("127.0.0.1", 0)
     people = [part for claims in PEOPLE for part in ("--user-claims", json.dumps(claims))]
-    command = [sys.executable, "-m", "oidc_provider_mock", "-p", str(port), "-n", "true", *people]
+    command = [sys.executable, "-c", PROVIDER, "-p", str(port), "-n", "true", *people]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
 
         def is_up():
@@ -48,7 +57,6 @@ def test_an_instructor_and_a_rosters_learner_sign_on(new_server, provider, open_
         page.goto(url)
         button(page, "Sign in with your institution").click()
         page.get_by_role("button", name=who, exact=True).first.click()
-        print(page.inner_text("body"))
 
     sign_on(page := context.new_page(), server.url, "kim")
     page.get_by_label("Course title").fill("Optics")

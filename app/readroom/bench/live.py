@@ -17,6 +17,7 @@ import psutil
 import socketio
 
 from readroom.gunicorn_config import raise_open_file_limit
+from readroom.serving import calm_the_collector
 from readroom.simulate.demo_app import code_of
 from readroom.simulate.demo_server import DemoServer, demo_server
 from readroom.simulate.learner import ReplayedLearner
@@ -33,6 +34,7 @@ Figures = dict[str, float | None]
 def bench_live(learners: int, seconds: int, faces: Path | None, lectures: int = 1) -> Figures:
     raise_open_file_limit()
     webcams = Webcams(faces, learners)
+    calm_the_collector()  # or the clients' pauses would count against the server
     with demo_server(port=0, classmates=0, lectures=lectures) as server:
         return asyncio.run(Run(server, webcams, learners, lectures).measure(seconds))
 
