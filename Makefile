@@ -32,5 +32,7 @@ $(BIN)/pip:
 
 .venv/installed-tests: .venv/installed
 	$(PIP) --editable ".[train,test]"
+	@# oidc-provider-mock fails on today's Authlib, so it gets an older one to itself.
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --no-deps --target .venv/provider authlib==1.6.12
 	npm ci --no-audit --no-fund
 	@touch $@

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -17,23 +18,20 @@ PEOPLE = [
     {"sub": "lee", "name": "Lee Wu", "email": "lee@example.edu", "email_verified": True},
     {"sub": "fake", "name": "Not Lee", "email": "lee@example.edu", "email_verified": False},
 ]
-# oidc-provider-mock 0.3.4 reads three attributes that Authlib has since moved to `payload`.
-PROVIDER = """
-import runpy
-from authlib.oauth2 import OAuth2Request
-for name in ("redirect_uri", "scope", "data"):
-    if not hasattr(OAuth2Request, name):
-        setattr(OAuth2Request, name, property(lambda self, name=name: getattr(self.payload, name)))
-runpy.run_module("oidc_provider_mock", run_name="__main__")
-"""
+PROVIDERS_OWN = {"PYTHONPATH": f"{sys.prefix}/provider"}  # see the Makefile
 
 
 @pytest.fixture
 def provider():
     port = usable_port("127.0.0.1", 0)
     people = [part for claims in PEOPLE for part in ("--user-claims", json.dumps(claims))]
-    command = [sys.executable, "-c", PROVIDER, "-p", str(port), "-n", "true", *people]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+    command = [sys.executable, "-m", "oidc_provider_mock", "-p", str(port), "-n", "true", *people]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        env=os.environ | PROVIDERS_OWN,
+    ) as process:
 
         def is_up():
             with suppress(requests.ConnectionError):

@@ -25,9 +25,11 @@ def verdicts(correlation, shape, shares, courses=COURSES):
 @pytest.mark.parametrize("shape", [(1, 5, 40), (5, 1, 40)], ids=["one lecture", "five"])
 @pytest.mark.parametrize("kind", SHARES)
 def test_it_finds_a_planted_correlation_and_claims_none_that_is_not_there(kind, shape):
-    assert verdicts(0, shape, SHARES[kind])["agrees"] <= 0.05 * COURSES
+    claimed, found = (verdicts(r, shape, SHARES[kind])["agrees"] / COURSES for r in (0, 0.5))
+    print(f"{found:.1%} found, {claimed:.1%} claimed of none")
+    assert claimed <= 0.05
     if kind != "the class moves as one":  # then five check-ins are little more than five answers
-        assert verdicts(0.5, shape, SHARES[kind])["agrees"] >= 0.9 * COURSES
+        assert found >= 0.9
 
 
 def test_a_term_without_agreement_is_told_so():

@@ -56,11 +56,15 @@ def found_rate(factor, effect, courses=COURSES, seed=0):
 
 @pytest.mark.parametrize("factor", ["stretch", "time_of_day", "weekday", "with_activity"])
 def test_a_planted_effect_of_eight_points_is_recommended(factor):
-    assert found_rate(factor, 8) >= 0.9
+    at_eight, at_five = found_rate(factor, 8), found_rate(factor, 5)
+    print(f"{at_eight:.1%} at 8 points, {at_five:.1%} at 5")
+    assert at_eight >= 0.9
 
 
 def test_a_course_with_no_effect_is_rarely_advised():
-    assert found_rate("stretch", 0, 2 * COURSES) <= 0.05
+    advised = found_rate("stretch", 0, 4 * COURSES)
+    print(f"{advised:.1%} advised")
+    assert advised <= 0.05
 
 
 def test_the_effect_and_its_interval_are_students():

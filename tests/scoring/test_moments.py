@@ -38,7 +38,8 @@ def rates(size, lectures, seed):
 
 @pytest.mark.parametrize(("size", "lectures"), [(8, 120), (25, 60), (200, 20)])
 def test_planted_dips_and_peaks_are_found_on_time_and_flat_lectures_have_none(size, lectures):
-    _, on_time, flat_with_any = rates(size, lectures, seed=0)
+    planted, on_time, flat_with_any = rates(size, lectures, seed=0)
+    print(f"{on_time:.1%} of {planted} on time; {flat_with_any:.1%} of {lectures} flat with any")
     assert on_time >= 0.95
     assert flat_with_any <= 0.05
 
