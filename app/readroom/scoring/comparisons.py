@@ -13,7 +13,7 @@ from readroom.scoring.digest import Digest, Trace
 from readroom.scoring.markers import ACTIVITIES, EYES_ELSEWHERE, Mark
 
 FEWEST_A_SIDE = 3
-FALSE_ALARM_RATE = 0.045  # for the whole course, shared among its comparisons
+FALSE_ALARM_RATE = 0.04  # for the whole course, shared among its comparisons
 LEAST_EFFECT_POINTS = 2
 LEAST_DEVIATION_POINTS = 0.5  # lectures that happen to tie are not infinitely sure
 LEAST_STRETCH_GAP_MINUTES, LEAST_TIME_GAP_MINUTES = 10, 60  # between the two sides' means
