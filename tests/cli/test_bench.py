@@ -24,10 +24,11 @@ def test_bench_frame_times_both_recipes_on_frames_with_a_face():
 
 
 def test_bench_live_counts_the_frames_due_and_scored():
-    live = figures("live", "--learners", 10, "--seconds", 3)
+    live = figures("live", "--learners", 10, "--seconds", 3, "--flooders", 1)
     assert (live["learners"], live["frames_due"]) == (10, 30)
     assert 10 <= live["frames_scored"] <= 30
     assert min(live["p95_ms"], live["server_cpu_ms_per_frame"], live["server_rss_mb"]) > 0
+    assert live["flooders_cut_off"] > 0
 
 
 def test_bench_alerts_counts_by_class_size_beside_a_fixed_threshold():

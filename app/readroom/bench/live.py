@@ -20,6 +20,7 @@ from readroom.gunicorn_config import raise_open_file_limit
 from readroom.serving import calm_the_collector
 from readroom.simulate.demo_app import code_of
 from readroom.simulate.demo_server import DemoServer, demo_server
+from readroom.simulate.flooder import Flooder
 from readroom.simulate.learner import ReplayedLearner
 from readroom.simulate.webcams import Webcams
 
@@ -31,12 +32,15 @@ RETRY_S = (0.5, 1.5)  # a page's first wait before it reconnects
 Figures = dict[str, float | None]
 
 
-def bench_live(learners: int, seconds: int, faces: Path | None, lectures: int = 1) -> Figures:
+def bench_live(
+    learners: int, seconds: int, faces: Path | None, lectures: int, flooders: int
+) -> Figures:
     raise_open_file_limit()
     webcams = Webcams(faces, learners)
     calm_the_collector()  # or the clients' pauses would count against the server
     with demo_server(port=0, classmates=0, lectures=lectures) as server:
-        return asyncio.run(Run(server, webcams, learners, lectures).measure(seconds))
+        broken = [Flooder(server.url, code_of(0)) for _ in range(flooders)]
+        return asyncio.run(Run(server, webcams, learners, lectures, broken).measure(seconds))
 
 
 @dataclass
@@ -45,6 +49,7 @@ class Run:
     webcams: Webcams
     size: int
     lectures: int
+    flooders: list[Flooder]
     learners: list[ReplayedLearner] = field(default_factory=list)
     heard_bytes: int = 0  # by the first lecture's instructor
     page_waits: list[float] = field(default_factory=list)
@@ -66,7 +71,11 @@ class Run:
             instructors = [await self._instructor(browser, n + 1) for n in range(self.lectures)]
             try:
                 await asyncio.gather(*map(enter, range(self.size)))
-                beside = asyncio.gather(self._replace(), self._load_pages(browser, processes))
+                beside = asyncio.gather(
+                    self._replace(),
+                    self._load_pages(browser, processes),
+                    *(one.flood(self.webcams.of(0)[0]) for one in self.flooders),
+                )
                 cpu_before, start, self.heard_bytes = _cpu_s(processes), time.monotonic(), 0
                 by_chair = await asyncio.gather(
                     *(self._send(n, start, seconds) for n in range(self.size))
@@ -99,6 +108,7 @@ class Run:
             "instructor_kb_per_s": round(heard / 1000, 1),
             "slowest_page_ms": round(1000 * max(self.page_waits, default=0)),
             "all_reconnected_s": round(reconnect_s, 1),
+            "flooders_cut_off": sum(one.cut_offs for one in self.flooders),
         }
 
     async def _enter(self, learner: ReplayedLearner, chair: int) -> None:

@@ -42,13 +42,14 @@ def live(
     learners: Annotated[int, typer.Option(min=1, max=9000)] = 300,
     seconds: Annotated[int, typer.Option(min=1, max=7200)] = 30,
     lectures: Annotated[int, typer.Option(min=1, max=500, help="To share the learners among.")] = 1,
+    flooders: Annotated[int, typer.Option(min=0, max=50, help="Broken clients to add.")] = 0,
     faces: FacesPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a server, and send it a class's frames through real sockets."""
     from readroom.bench.live import bench_live
 
-    report(bench_live(learners, seconds, faces, lectures), as_json)
+    report(bench_live(learners, seconds, faces, lectures, flooders), as_json)
 
 
 @bench.command()
