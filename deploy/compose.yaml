@@ -2,10 +2,12 @@
 x-readroom: &readroom
   build: ..
   restart: unless-stopped
+  env_file: .env # for any further READROOM_ settings
   environment:
     READROOM_PUBLIC_URL: ${PUBLIC_URL:?set it to https://readroom.example.edu}
     READROOM_SECRET_KEY: ${SECRET_KEY:?set it to 32 random characters or more}
-    READROOM_DATABASE_URL: postgresql://readroom:${DATABASE_PASSWORD:?set it}@postgres/readroom
+    READROOM_DATABASE_URL: postgresql://readroom@postgres/readroom
+    PGPASSWORD: ${DATABASE_PASSWORD:?set it}
     READROOM_REDIS_URL: redis://redis
     READROOM_PROXIES: "1"
   volumes:
@@ -46,7 +48,9 @@ services:
       - ./nginx.conf:/etc/nginx/nginx.conf:ro
       - ${CERTIFICATE:?set it to fullchain.pem}:/tls/fullchain.pem:ro
       - ${CERTIFICATE_KEY:?set it to privkey.pem}:/tls/privkey.pem:ro
-    depends_on: [readroom-1, readroom-2]
+    depends_on: # it looks their addresses up only when it starts
+      readroom-1: { condition: service_started, restart: true }
+      readroom-2: { condition: service_started, restart: true }
 
 volumes:
   data:

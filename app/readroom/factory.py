@@ -89,7 +89,9 @@ def create_app(settings: Settings) -> Flask:
     app.extensions["rooms"] = rooms
     closing.callback(gevent.spawn(keep_house, own).kill)
     metrics.LECTURES.set_function(lambda: len(list(rooms)))
-    metrics.UNSAVED.set_function(lambda: sum(len(room.recorder.buckets) for room in rooms))
+    metrics.UNSAVED.set_function(
+        lambda: sum(len(r.recorder.buckets) for r in rooms if r.is_unsaved)
+    )
     metrics.INTERVAL.set_function(lambda: workers.pace.interval)
 
     if count := settings.proxies:  # around Socket.IO too, whose origin check needs the real host

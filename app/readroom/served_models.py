@@ -1,7 +1,7 @@
 """Which model gives the states: the chosen one for a new lecture, and its own for a running one."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import TypeVar, cast
 
@@ -58,10 +58,14 @@ class ServedModels:
         except ReadroomError:
             return None
 
-    def manifest_in(self, course_id: int) -> Manifest | None:
+    def own_manifests(self, versions: Iterable[str]) -> list[Manifest]:
+        """Of those that the shipped model's card does not describe."""
+        return [found for found in map(self.manifest, versions) if found and found.name != SHIPPED]
+
+    def version_in(self, course_id: int) -> str:
         """Of the course's running lecture, or else of its next."""
         running = self._db.read(_running_versions, course_id=course_id)
-        return self.manifest(running.pop() if running else self._wanted())
+        return running.pop() if running else self._wanted()
 
     def _wanted(self) -> str:
         return self._fixed or self._db.read(chosen_version) or self._shipped
@@ -119,7 +123,7 @@ def _spawn(work: Callable[[], Result]) -> "AsyncResult[Result | ReadroomError]":
 
 
 def _made_ready(name: str, settings: Settings) -> Manifest:
-    model = load_model(name, settings.models_dir)
+    model = (load_version if "@" in name else load_model)(name, settings.models_dir)
     if name != SHIPPED:  # the reader loads that one anyway
         verified_network(model)
     keep(model, settings.models_dir)

@@ -28,6 +28,8 @@ from readroom.vision.network import verified_network
 GUNICORN_BOOT_ERROR = 3  # the exit status at which it stops, instead of starting another worker
 COLLECT_EVERY_S = 60
 HANDOVER_S = 3  # a server that is stopping has let go by then
+RELOCK_S = 1
+USE_REDIS = "To run several, give each of them READROOM_REDIS_URL."
 
 
 def served_app() -> Flask:
@@ -83,7 +85,7 @@ def check_start(settings: Settings) -> None:
         db.migrate()
 
 
-def claim(settings: Settings, is_shared: bool) -> ExitStack:
+def claim(settings: Settings, is_shared: bool, advice: str = USE_REDIS) -> ExitStack:
     """Without Redis, two servers would each think that they own a lecture. Lasts until closed."""
     with ExitStack() as held:
         file = held.enter_context((settings.make_data_dir() / "server.lock").open("w"))
@@ -94,28 +96,37 @@ def claim(settings: Settings, is_shared: bool) -> ExitStack:
                 return True
             return False
 
-        _await_lock(lock_data_dir, str(settings.data_dir))
+        _await_lock(lock_data_dir, str(settings.data_dir), advice)
         if (url := database_url(settings)).drivername != "sqlite":
             held.callback((engine := make_engine(url)).dispose)
             try:
                 connection = held.enter_context(engine.connect())
             except DBAPIError as error:
                 raise unopenable(error) from error
-            connection.execution_options(isolation_level="AUTOCOMMIT")
             lock = func.pg_try_advisory_lock_shared if is_shared else func.pg_try_advisory_lock
-            query = select(lock(func.hashtext("readroom servers")))
-            _await_lock(lambda: bool(connection.scalar(query)), "this database")
+
+            def lock_database() -> bool:
+                with connection.begin():
+                    return bool(connection.scalar(select(lock(func.hashtext("readroom servers")))))
+
+            _await_lock(lock_database, "this database", advice)
+            held.callback(gevent.spawn(_keep_locked, lock_database).kill)
         return held.pop_all()
 
 
-def _await_lock(take: Callable[[], bool], what: str) -> None:
+def _keep_locked(take: Callable[[], bool]) -> None:
+    """PostgreSQL forgets its locks when it restarts."""
+    while True:
+        gevent.sleep(RELOCK_S)
+        with suppress(DBAPIError):
+            take()
+
+
+def _await_lock(take: Callable[[], bool], what: str, advice: str) -> None:
     deadline = time.monotonic() + HANDOVER_S
     while not take():
         if time.monotonic() > deadline:
-            raise ReadroomError(
-                f"Another readroom server is using {what}. To run several, give each of them "
-                "READROOM_REDIS_URL."
-            )
+            raise ReadroomError(f"Another readroom server is using {what}. {advice}")
         time.sleep(0.1)
 
 

@@ -67,6 +67,9 @@ def test_an_admin_chooses_a_model_and_adopts_weights(new_server, open_browser, t
     assert all(text in new for text in (f"{fitted} × engagement", "hybrid-cnn@", "threshold is 44"))
     assert all(text in old for text in ("1.539 × engagement", "readroom@", "threshold is 50"))
     assert admin.post("/admin/index/adopt", "/admin/index", boredom="nan").status_code == 400
+    inverted = {"boredom": 1, "engagement": -1, "confusion": 0, "frustration": 0}
+    assert "not adopted" in admin.post("/admin/index/adopt", "/admin/index", **inverted).text
+    assert "threshold is 50." not in admin.get(admin.new_course().start().path).text
     assert not server.has_crashed()
 
 

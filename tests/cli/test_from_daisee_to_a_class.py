@@ -50,9 +50,10 @@ def test_from_the_daisee_folder_to_a_live_frame(
     assert "Added mine@" in readroom("model", "add", folder, "--name", "mine")
     measured = readroom("model", "evaluate", "mine", "--data", data, "--json")
     assert measured["states"]["boredom"]["model"]["confusion"][3] == [0, 0, 0, 2]
+    assert measured["are_unseen"]
     assert "no resting pose" in readroom("model", "use", "mine")
     version = readroom("model", "list", "--json")["in_use"]
-    assert version == f"mine@{read_model(folder).manifest.sha256[:12]}"
+    assert version == read_model(folder.with_name("mine")).manifest.version
 
     after = admin.new_course().start()
     old, new = (lecture.learner("name", name="Ada") for lecture in (before, after))
@@ -61,6 +62,8 @@ def test_from_the_daisee_folder_to_a_live_frame(
     assert engagement(new) < 20
     assert version in admin.get(after.path).text
     assert "knows no resting pose" in re.sub(r"\s+", " ", admin.get(after.path).text)
+    card = re.search(r'href="(/model-card[^"]*)"', admin.get(after.path).text)[1]
+    assert "come from the model <bdi>mine" in admin.get(card).text
     assert "compared only with this" in admin.get(f"/j/{before.course.code}").text
     assert "compared only with this" not in admin.get(f"/j/{after.course.code}").text
 
@@ -75,6 +78,7 @@ def test_from_the_daisee_folder_to_a_live_frame(
     latest = admin.new_course().start()
     pass_check(learner := latest.learner("name", name="Ada"))
     assert engagement(learner) == 67
+    assert version in readroom("model", "use", version)
 
     # With its models gone, as on a wiped disk, the server still starts and says what happened.
     server.stop()

@@ -9,6 +9,7 @@ from readroom.datasets import preparing
 from readroom.datasets.choices import CropBy
 from readroom.datasets.clip_table import list_table
 from readroom.datasets.clips import Clips
+from readroom.datasets.crop_store import CropStore
 from readroom.datasets.daisee import list_daisee
 from readroom.datasets.preparing import prepare
 from readroom.datasets.rating_sheet import write_rating_sheet
@@ -95,6 +96,15 @@ def test_a_face_model_is_not_measured_on_whole_frames(table, tmp_path):
     prepare(table(*THREE), tmp_path, CropBy.NONE)
     with pytest.raises(ReadroomError, match="--crop finder"):
         evaluate(load_model(), Clips(tmp_path))
+
+
+def test_someone_taken_out_of_the_table_leaves_no_picture(table, tmp_path):
+    prepare(table(*THREE, "stills/3.png;Di;1"), tmp_path, CropBy.FINDER)
+    (withdrawn,) = (clip for clip in Clips(tmp_path).catalogue.clips if clip.person == "di")
+    picture = CropStore(tmp_path).jpeg(withdrawn.crops[0])[-500:-400]
+    assert picture in (tmp_path / "crops.sqlite").read_bytes()
+    prepare(table(*THREE), tmp_path, CropBy.FINDER)
+    assert picture not in (tmp_path / "crops.sqlite").read_bytes()
 
 
 def test_what_a_table_skips_is_written_down_with_why(table, tmp_path):

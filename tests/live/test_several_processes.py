@@ -7,18 +7,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from socketio.exceptions import ConnectionError as SocketRefused
+from sqlalchemy import select
 
 from readroom.courses.operations import find_by_code
+from readroom.db.tables import Learner as StoredLearner
 from readroom.lectures.operations import new_lecture
 from readroom.live.cluster import STREAM, decode, encode
 from readroom.live.log import Tick
 from readroom.live.room import Room
 from readroom.scoring.classroom import Choice, Identity, Joined, Seen
 from readroom.scoring.fold import Decided
+from readroom.serving import RELOCK_S
 from readroom.settings import Settings
 from tests.support.cluster import SERVICES, Cluster
 from tests.support.history import database_of
-from tests.support.server import run_readroom
+from tests.support.server import Person, run_readroom
 from tests.support.sockets import Learner, pass_check
 from tests.support.states import any_states
 from tests.support.waiting import eventually
@@ -37,8 +40,7 @@ def learner_at(server, lecture, **request):
 
 
 def dashboard_at(server, lecture):
-    (person := copy(lecture.instructor)).url = server.url
-    return eventually(lambda: connected(lecture, person))
+    return eventually(lambda: connected(lecture, person_at(server, lecture.instructor)))
 
 
 def connected(lecture, person=None):
@@ -149,9 +151,80 @@ def test_without_redis_each_page_goes_on_and_says_so_and_then_they_are_one_again
     eventually(lambda: not any(dashboard.is_connected for dashboard in dashboards))
 
 
+def person_at(server, person):
+    (there := copy(person)).url = server.url
+    return there
+
+
+def test_without_redis_a_break_an_erasure_and_a_sign_out_still_reach_the_other_process(cluster):
+    lecture, (owner, other) = cluster.admin.new_course().start(), cluster.owner_first()
+    ann = learner_at(owner, lecture, choice="name", name="Ann Erased")
+    there, here = (dashboard_at(server, lecture) for server in (owner, other))
+    cluster.stop_redis()
+    here.until(lambda second: second["cut_off"])
+    here.ask("mark", {"kind": "break"})
+    there.until(lambda second: second["on_break"])
+    lecture.course.my_data(Person(other.url), ann.joined["identity"], erase="")
+    eventually(lambda: ("erased", None) in ann.heard)
+    person_at(other, cluster.admin).post("/account", everywhere="y")
+    eventually(lambda: not there.is_connected)
+    with database_of(owner) as db:
+        assert not db.read(lambda session: session.scalars(select(StoredLearner)).all())
+
+
+@pytest.mark.parametrize("has_redis", [True, False])
+def test_a_lecture_that_ends_with_no_owner_is_stored(cluster, has_redis):
+    lecture, (owner, other) = cluster.admin.new_course().start(), cluster.owner_first()
+    learners = [learner_at(other, lecture, choice="none") for _ in range(4)]
+    dashboard = dashboard_at(other, lecture)
+    if not has_redis:
+        cluster.stop_redis()
+        owner.kill()
+    dashboard.until(lambda second: second["present"] == 4 and second["cut_off"] != has_redis)
+    answer_a_check_in(dashboard, learners[:3])
+    if has_redis:
+        owner.kill()
+    lecture.instructor = person_at(other, cluster.admin)
+    lecture.end()
+    (check_in,) = eventually(lambda: lecture.record()["check_ins"])
+    assert (check_in["answers"], check_in["mean"]) == (3, 2)
+    assert lecture.record()["points"]
+
+
+def answer_a_check_in(dashboard, learners):
+    dashboard.ask("check_in")
+    for learner in learners:
+        asked_at = learner.prompted(check_in=True)["check_in"]
+        learner.ask("answer", {"check_in": asked_at, "answer": 2})
+    dashboard.until(lambda second: second["asking"]["answers"] == len(learners))
+
+
+def test_a_rolling_restart_keeps_what_learners_said_and_lets_them_all_back(cluster):
+    lecture, (first, second) = cluster.admin.new_course().start(), cluster.owner_first()
+    learners = [learner_at(first, lecture, choice="none") for _ in range(4)]
+    dashboard = dashboard_at(second, lecture)
+    dashboard.until(lambda now: now["present"] == 4)
+    for learner in learners:
+        learner.ask("signal", {"signal": "lost"})
+    answer_a_check_in(dashboard, learners[:3])
+    for server in (first, second):
+        server.stop()
+        tickets = [learner.joined["ticket"] for learner in learners]
+        learners = [learner_at(cluster, lecture, ticket=ticket) for ticket in tickets]
+        server.start()
+        now = dashboard_at(server, lecture).until(lambda now: now["present"] == 4 and now["asking"])
+        assert (now["asking"]["answers"], now["signals"]["lost"]) == (3, 4)
+    assert [learner.joined["answered"] for learner in learners] == [True, True, True, False]
+    lecture.end()
+    assert lecture.record()["check_ins"][0]["answers"] == 3
+
+
 def test_a_second_process_without_redis_refuses_to_start(new_server, postgres, tmp_path):
     url = postgres()
     new_server(READROOM_DATABASE_URL=url)
+    postgres.stop()  # which forgets every lock
+    postgres.start()
+    time.sleep(2 * RELOCK_S)
     elsewhere = {"READROOM_DATABASE_URL": url, "READROOM_DATA_DIR": str(tmp_path / "other")}
     assert "READROOM_REDIS_URL" in run_readroom("serve", "--port", 0, **elsewhere).stderr
     assert (
@@ -161,7 +234,9 @@ def test_a_second_process_without_redis_refuses_to_start(new_server, postgres, t
 
 def test_the_compose_file_sets_only_settings_that_exist_and_publishes_only_nginx():
     names = {
-        name.removeprefix("READROOM_").lower() for name in SERVICES["readroom-2"]["environment"]
+        name.removeprefix("READROOM_").lower()
+        for name in SERVICES["readroom-2"]["environment"]
+        if name != "PGPASSWORD"
     }
     assert names <= set(Settings.model_fields)
     assert [name for name, service in SERVICES.items() if "ports" in service] == ["nginx"]

@@ -12,7 +12,7 @@ from readroom.vision.frames import frame_from_picture
 from readroom.vision.models import CropFormat, Model, load_model
 from readroom.vision.network import verified_network
 from readroom.vision.reader import Reader, Sighting
-from readroom.vision.store import add_model
+from readroom.vision.store import add_model, load_version
 from readroom.vision.track import Track
 from tests.support.models import constant_model
 
@@ -41,6 +41,14 @@ def test_a_wrong_model_is_refused_and_the_old_one_stays(tmp_path, model, cause):
     with pytest.raises(ReadroomError, match=cause):
         add_model(tmp_path / "new", store)
     assert load_model("mine", store) == GOOD
+
+
+def test_a_corrected_manifest_is_another_version_and_the_replaced_one_is_kept(tmp_path):
+    corrected = Model(replace(GOOD.manifest, states=GOOD.manifest.states[::-1]), GOOD.onnx)
+    for model, replaced in ((GOOD, None), (corrected, GOOD.manifest.version)):
+        model.write(tmp_path / "new")
+        assert add_model(tmp_path / "new", store := tmp_path / "store") == (model, replaced)
+    assert [load_version(m.manifest.version, store) for m in (GOOD, corrected)] == [GOOD, corrected]
 
 
 def test_a_manifest_without_states_gives_all_four(tmp_path):

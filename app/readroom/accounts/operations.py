@@ -89,5 +89,15 @@ def spend(session: Session, token: str) -> bool:
     return True
 
 
+def spent_since(session: Session, since: float) -> dict[str, float]:
+    """When each was spent, by its hash."""
+    spent = select(SpentToken.token_hash, SpentToken.at).where(SpentToken.at > since)
+    return dict(session.execute(spent).all())
+
+
+def is_signed_in(session: Session, token_hash: str) -> bool:
+    return session.get(SignIn, token_hash) is not None
+
+
 def is_spent(session: Session, token: str) -> bool:
     return session.get(SpentToken, hashed(token)) is not None

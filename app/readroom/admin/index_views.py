@@ -9,9 +9,8 @@ from readroom.accounts.access import note
 from readroom.accounts.uploads import takes_files, uploaded
 from readroom.admin import thresholds
 from readroom.audit import Action, Event
-from readroom.courses.forms import HIGHEST_THRESHOLD, LOWEST_THRESHOLD
+from readroom.courses.weights import HIGHEST_THRESHOLD, LOWEST_THRESHOLD, Adoption, adopt, adoption
 from readroom.errors import ReadroomError
-from readroom.lectures.weights import Adoption, adopt, adoption
 from readroom.scoring.fitting import fit_index
 from readroom.scoring.index import Coefficients
 from readroom.scoring.ratings import read_ratings

@@ -53,7 +53,7 @@ def add() -> ResponseReturnValue:
         try:
             for file in (WEIGHTS, MANIFEST):
                 uploaded(file, f"the model's {file}").save(Path(folder, file))
-            model = off_the_loop(lambda: add_model(Path(folder), store, name))
+            model, _ = off_the_loop(lambda: add_model(Path(folder), store, name))
             note(Event(Action.MODELS, f"added {model.manifest.version}"))
             flash(f"Added {model.manifest.name}. It gives no states until you use it.")
         except ReadroomError as error:

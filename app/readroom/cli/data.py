@@ -88,4 +88,5 @@ def _prepare_clips(listing: "Listing", out: Path, crop: CropBy, as_json: bool) -
     report(lines | {f"skipped: {why}": f"{count:,}" for why, count in reasons.items()}, as_json)
     if reasons:
         stdout.print(f"{out / preparing.SKIPPED} names each one.")
-    stdout.print(f"Next: readroom train readroom --data {shlex.quote(str(out))}")
+    architecture = {CropBy.HAAR: "hybrid-cnn", CropBy.NONE: "shufflenet-se"}.get(crop, "readroom")
+    stdout.print(f"Next: readroom train {architecture} --data {shlex.quote(str(out))}")

@@ -17,6 +17,7 @@ from readroom.cli.options import (
     print_evaluation,
     report,
     require_train_extra,
+    tell_replaced,
 )
 from readroom.cli.training import LIBRARIES, ActivationSwitch, EngagementOnly, SeSwitch
 from readroom.errors import ReadroomError
@@ -47,6 +48,8 @@ def list_(as_json: AsJson = False) -> None:
             marks = ["in use"] * (found.version == in_use)
             marks += ["starter labels"] * found.has_starter_labels
             notes[name] = ", ".join([found.architecture, *marks])
+    if in_use and not as_json and not any("in use" in note for note in notes.values()):
+        notes[in_use] = "in use, and since replaced"
     report({"in_use": in_use, "models": notes} if as_json else notes, as_json)
 
 
@@ -63,13 +66,16 @@ def add(
     from readroom.vision.store import add_model
 
     (settings := load_settings()).make_data_dir()
-    manifest = add_model(folder, settings.models_dir, name).manifest
+    added, replaced = add_model(folder, settings.models_dir, name)
+    if replaced:
+        tell_replaced(replaced)
+    manifest = added.manifest
     stdout.print(f"Added {manifest.version}. Next: readroom model use {manifest.name}")
 
 
 @model.command()
 def use(name: str) -> None:
-    """Take the states from this model, in lectures that start from now on."""
+    """Take the states from this model, or kept version, in lectures that start from now on."""
     from readroom import audit
     from readroom.db.database import Database
     from readroom.evaluation.report import NO_RESTING_NOTE

@@ -11,7 +11,7 @@ import typer
 from rich.table import Table
 
 from readroom.errors import ReadroomError
-from readroom.terminal import stdout
+from readroom.terminal import stderr, stdout
 
 if TYPE_CHECKING:
     from readroom.db.database import Database
@@ -84,6 +84,10 @@ def open_database() -> Iterator["Database"]:
     with closing(Database(existing_settings())) as db:
         db.migrate()
         yield db
+
+
+def tell_replaced(version: str) -> None:
+    stderr.print(f"This replaces an earlier model, which is kept: readroom model use {version}")
 
 
 def require_train_extra(*modules: str) -> None:

@@ -6,7 +6,14 @@ from typing import Annotated, Any
 
 import typer
 
-from readroom.cli.options import AsJson, DataFolder, print_evaluation, report, require_train_extra
+from readroom.cli.options import (
+    AsJson,
+    DataFolder,
+    print_evaluation,
+    report,
+    require_train_extra,
+    tell_replaced,
+)
 from readroom.errors import ReadroomError
 from readroom.terminal import stderr, stdout
 from readroom.training.recipes import Activation, Architecture, Optimiser
@@ -69,7 +76,7 @@ def train(
         raise ReadroomError("Give --name or --out, not both: with --out, the folder is the name.")
     from readroom.settings import load_settings
     from readroom.training.runs import Run, carry_out, learns_cues, recipe_for
-    from readroom.vision.store import own_folder
+    from readroom.vision.store import keep_earlier, own_folder
 
     recipe = recipe_for(
         architecture,
@@ -91,14 +98,18 @@ def train(
     if out is None:
         (settings := load_settings()).make_data_dir()
     folder = out.resolve() if out else own_folder(name, settings.models_dir)
+    earlier = None if out else keep_earlier(folder, settings.models_dir)
     trained = carry_out(Run(recipe, data, folder, data / f"{folder.name}.checkpoint"))
     stderr.print(f"Wrote {folder}")
+    if earlier and earlier != trained.model.manifest.version:
+        tell_replaced(earlier)
     if as_json or not trained.evaluation:
         report({"name": folder.name} | trained.model.manifest.metrics, as_json)
     else:
         print_evaluation(trained.evaluation)
         _print_shipped_figures(data)
-    stderr.print(f"Next: readroom model add {out}" if out else f"Next: readroom model use {name}")
+    step = f"add {out}" if out else f"use {name}"
+    stderr.print(f"If it is better than the model in use: readroom model {step}")
 
 
 def _print_shipped_figures(data: Path) -> None:

@@ -36,7 +36,7 @@ def restore(
     from readroom.settings import load_settings
     from readroom.upkeep import backup
 
-    with claim(settings := load_settings(), is_shared=False):
+    with claim(settings := load_settings(), is_shared=False, advice="Stop it first."):
         _tell(backup.restore(settings, file, replace), as_json)
 
 

@@ -3,12 +3,12 @@ from wtforms import BooleanField, IntegerField, SelectField, StringField
 from wtforms.validators import DataRequired, InputRequired, Length, NumberRange
 
 from readroom.courses.operations import CourseSettings
+from readroom.courses.weights import HIGHEST_THRESHOLD, LOWEST_THRESHOLD
 from readroom.courses.zones import zone_names
 from readroom.scoring.alerts import Sensitivity
 from readroom.text import one_line
 
 LONGEST_TITLE = 120
-LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 5, 80
 
 
 class NewCourseForm(FlaskForm):  # type: ignore[misc]
@@ -31,8 +31,8 @@ class CourseForm(NewCourseForm):
     threshold = IntegerField(
         "Alert when the class stays below",
         [InputRequired(), NumberRange(LOWEST_THRESHOLD, HIGHEST_THRESHOLD)],
-        description="A class that faces the screen scores about 85. For check-ins, 25 is a mean "
-        "answer of 2, and 50 one of 3.",
+        description="With the standard index weights, a class that faces the screen scores about "
+        "85. For check-ins, 25 is a mean answer of 2, and 50 one of 3.",
     )
     sensitivity = SelectField(
         "Sensitivity to drops and confusion",

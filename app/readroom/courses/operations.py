@@ -7,8 +7,9 @@ from sqlalchemy.orm import Session
 
 from readroom.bus import CourseChanged, announce
 from readroom.courses.staff import Role
+from readroom.courses.weights import adoption
 from readroom.db.tables import Course, Lecture, Staff, User
-from readroom.scoring.alerts import DEFAULT_THRESHOLD, Sensitivity
+from readroom.scoring.alerts import Sensitivity
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # nothing that looks like something else
 CODE_LENGTH = 8  # 40 bits: easy to read out, and out of a guesser's reach
@@ -21,7 +22,7 @@ def create_course(
         staff=[Staff(user=session.get_one(User, instructor_id), role=Role.INSTRUCTOR)],
         title=title,
         code="".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH)),
-        threshold=DEFAULT_THRESHOLD,
+        threshold=adoption(session).default_threshold,
         simulated=simulated,
     )
     session.add(course)

@@ -18,6 +18,7 @@ COLUMNS = Columns(
     other_names={
         **dict.fromkeys(("clip", "video", "image", "path", "filename"), "file"),
         **dict.fromkeys(("subject", "participant", "person id"), "person"),
+        **dict.fromkeys(("set", "subset", "partition"), "split"),
     },
 )
 SPLIT_NAMES = {split: split for split in SPLITS} | {
@@ -44,7 +45,8 @@ def list_table(table: Path) -> Listing:
         spellings = (normalize(form, row["file"].replace("\\", "/")) for form in ("NFC", "NFD"))
         file = next(filter(os.path.isfile, (table.parent / name for name in spellings)), None)
         if (levels := levels_in(row, states)) is None:
-            skipped.append(Skip(row["file"], Why.NO_LABEL))
+            is_partly = any(row[state] for state in states)
+            skipped.append(Skip(row["file"], Why.PARTLY_LABELLED if is_partly else Why.NO_LABEL))
         elif file is None:
             skipped.append(Skip(row["file"], Why.NO_FILE))
         else:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from readroom.vision.reading import Resting
 
 SCHEMA = """
 PRAGMA page_size = 8192;
+PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS sources (key TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS crops (
     id INTEGER PRIMARY KEY, source TEXT NOT NULL, pose TEXT, place TEXT, jpeg BLOB NOT NULL
@@ -47,6 +48,13 @@ class CropStore:
             [(source, json.dumps(crop.pose), json.dumps(crop.place), crop.jpeg) for crop in crops],
         )
         self._db.execute("INSERT INTO sources VALUES (?)", [source])
+
+    def keep_only(self, sources: Collection[str]) -> None:
+        """Someone who is taken out of the table leaves no picture behind."""
+        stored = {key for (key,) in self._db.execute("SELECT DISTINCT source FROM crops")}
+        gone = [(key,) for key in (stored | self.sources()).difference(sources)]
+        self._db.executemany("DELETE FROM sources WHERE key = ?", gone)
+        self._db.executemany("DELETE FROM crops WHERE source = ?", gone)
 
     def commit(self) -> None:
         self._db.commit()

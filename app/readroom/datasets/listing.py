@@ -17,6 +17,7 @@ MOST_NAMED = 5
 
 class Why(StrEnum):
     NO_LABEL = "no label"
+    PARTLY_LABELLED = "a state is blank (fill it in, or leave its column out)"
     NO_FILE = "labelled, but the file is missing"
     REPEATED = "listed again"
     CONFLICT = "listed with different labels"

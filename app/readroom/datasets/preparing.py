@@ -106,6 +106,7 @@ def _crop_all(
                 committed_at = time.monotonic()
     finally:
         pool.shutdown(cancel_futures=True)
+    store.keep_only(keys.values())
     done = store.sources()
     return {entry: store.crops_of(key) for entry, key in keys.items() if key in done}
 

@@ -109,7 +109,7 @@ def database_url(settings: Settings) -> URL:
 
 def make_engine(url: URL) -> Engine:
     # Hidden parameters keep learners' names out of error logs.
-    # A database that has gone silent must fail, so that the lecture can carry on without it.
+    # A database that the network has lost must fail, or its connection would wait for hours.
     patience = (
         {} if url.drivername == "sqlite" else {"connect_timeout": 3, "tcp_user_timeout": 10_000}
     )

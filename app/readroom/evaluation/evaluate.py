@@ -32,6 +32,7 @@ class Evaluation:
     origin: str
     clips: int
     people: int
+    are_unseen: bool  # known only of the very clips that the model was trained with
     latency_ms: float  # of one crop on one core
     states: dict[str, StateResult]
 
@@ -71,6 +72,7 @@ def evaluate(model: Model, clips: Clips, states: Sequence[str] | None = None) ->
         origin=catalogue.origin,
         clips=len(test),
         people=len(set(people)),
+        are_unseen=manifest.trained_on == clips.fingerprint,
         latency_ms=_latency_ms(network),
         states=results,
     )

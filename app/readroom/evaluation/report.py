@@ -24,6 +24,7 @@ STARTER_CREDITS = (
     "D. Hall and J. L. Crowley, “Estimating Face Orientation from Robust Detection of Salient "
     "Facial Features”, Pointing 2004, ICPR."
 )
+MAY_BE_SEEN = "It was trained on other prepared data, so check that they were not in that."
 NO_RESTING_NOTE = (
     "It knows no resting pose, so a camera at the side or narrow eyes can cost a learner points."
 )
@@ -45,7 +46,8 @@ def cells(scores: Scores) -> list[str]:
 
 
 def tested_on(evaluation: Evaluation) -> str:
-    text = f"Tested on {evaluation.clips:,} clips of {evaluation.people:,} unseen people."
+    text = f"Tested on {evaluation.clips:,} clips of {evaluation.people:,} "
+    text += "unseen people." if evaluation.are_unseen else f"people. {MAY_BE_SEEN}"
     is_few = evaluation.people < PEOPLE_FOR_AN_INTERVAL
     return f"{text} With so few people, the intervals are too narrow." if is_few else text
 

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from readroom.bus import CourseChanged, LectureEnded, LectureStarted, announce
 from readroom.courses.staff import role_in
+from readroom.courses.weights import adoption
 from readroom.db.tables import Course, Lecture, User
-from readroom.lectures.weights import adoption
 from readroom.text import hashed
 
 
@@ -16,6 +16,7 @@ def start_lecture(
     session: Session, course: Course, title: str, model_version: str, allows_cameras: bool = True
 ) -> Lecture:
     """A course runs one lecture at a time, so a second click finds the first one's lecture."""
+    session.execute(select(Course.id).filter_by(id=course.id).with_for_update())
     if running := session.scalar(select(Lecture).filter_by(course_id=course.id, ended_at=None)):
         return running
     lecture = new_lecture(session, course, title, model_version)

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session, undefer
 
+from readroom.accounts.operations import spent_since
 from readroom.db.tables import (
     Attendance,
     ClassBucket,
@@ -14,7 +15,6 @@ from readroom.db.tables import (
     Learner,
     LearnerBucket,
     Lecture,
-    SpentToken,
     StoredAlert,
     StoredCheckIn,
     StoredMarker,
@@ -49,7 +49,9 @@ def as_point(bucket: Bucket, coefficients: Coefficients) -> Point:
 def store(
     session: Session, lecture: Lecture, buckets: Sequence[Bucket], revisions: Sequence[Revision]
 ) -> None:
-    """Safe to repeat, as after a commit whose answer was lost: nothing is stored twice."""
+    """Safe to repeat, from any process: nothing is stored twice, or replaced by less."""
+    if not (stored := session.get(Lecture, lecture.id, with_for_update={"of": Lecture})):
+        return  # deleted meanwhile
     coefficients = Coefficients(**lecture.coefficients)
     last = session.scalar(select(func.max(ClassBucket.start)).filter_by(lecture_id=lecture.id))
     buckets = [bucket for bucket in buckets if last is None or bucket.start > last]
@@ -58,38 +60,46 @@ def store(
     _store_named(session, lecture, buckets, [r for r in revisions if isinstance(r, Joined)])
     for revision in revisions:
         if isinstance(revision, Sums):
-            session.get_one(Lecture, lecture.id).agreement = asdict(revision)
-        elif not isinstance(revision, Joined):
-            table = StoredAlert if isinstance(revision, Alert) else StoredCheckIn
-            session.merge(table(**own, **asdict(revision)))
+            if revision.answers >= Sums(**(stored.agreement or {})).answers:
+                stored.agreement = asdict(revision)
+        elif isinstance(revision, Alert):
+            session.merge(StoredAlert(**own, **asdict(revision)))
+        elif isinstance(revision, CheckIn):
+            known = session.get(StoredCheckIn, own | {"at": revision.at})
+            if not known or revision.answers >= known.answers:
+                session.merge(StoredCheckIn(**own, **asdict(revision)))
 
 
 def _store_named(
     session: Session, lecture: Lecture, buckets: Sequence[Bucket], joins: Sequence[Joined]
 ) -> None:
-    """Nothing from before a learner's erasure, which may have come while it was waiting here."""
-    spent = select(SpentToken.token_hash, SpentToken.at).where(SpentToken.at > lecture.started_at)
-    erased_at = dict(session.execute(spent).all())
+    """Of an erased learner, only what follows their choosing again.
+
+    Earlier rows may have been waiting here, and later ones come from a seat that has not heard.
+    """
+    own, coefficients = {"lecture_id": lecture.id}, Coefficients(**lecture.coefficients)
+    erased_at = spent_since(session, lecture.started_at)
 
     def is_kept(who: Identity, at: float) -> bool:
         return not erased_at or lecture.started_at + at > erased_at.get(hashed(who.key), 0)
 
+    chosen = {j.identity: j for j in reversed(joins) if j.identity and is_kept(j.identity, j.at)}
+    consents = select(Consent.learner_key).filter_by(**own)
+    recorded = set(session.scalars(consents) if chosen or erased_at else ())
     rows = [
         (who, bucket.start, states)
         for bucket in buckets
         for who, states in bucket.named.items()
         if is_kept(who, bucket.start - UNSEATING_S)
+        and (who.key in recorded or who in chosen or is_kept(who, 0))
     ]
-    chosen = {j.identity: j for j in reversed(joins) if j.identity and is_kept(j.identity, j.at)}
     _know_learners(session, lecture, {who for who, *_ in rows} | chosen.keys())
-    own, coefficients = {"lecture_id": lecture.id}, Coefficients(**lecture.coefficients)
     if named := [
         {**own, "learner_key": who.key, "start": start, **_figures(states, coefficients)}
         for who, start, states in rows
     ]:
         session.connection().execute(insert(LearnerBucket), named)
     if chosen:
-        recorded = set(session.scalars(select(Consent.learner_key).filter_by(**own)))
         shown = set(session.scalars(select(Wording.id)))
         for key, join in {who.key: join for who, join in chosen.items()}.items():
             wording_id = join.wording if join.wording in shown else None

@@ -20,9 +20,9 @@ DIGEST = TypeAdapter(Digest)
 
 
 def sum_up(session: Session, lecture_id: int) -> None:
+    lecture = session.get_one(Lecture, lecture_id, with_for_update={"of": Lecture})
     _pack(session, lecture_id)
-    taught = read_taught(session, session.get_one(Lecture, lecture_id))
-    lecture = taught.lecture
+    taught = read_taught(session, lecture)
     lecture.most_present = taught.summary.most_present
     lecture.mean_score, lecture.mean_answer = taught.mean_score, taught.mean_answer
     counted = ~in_stretches([point.start for point in taught.timeline], taught.stretches)
@@ -56,5 +56,8 @@ def _pack(session: Session, lecture_id: int) -> None:
         own = {"lecture_id": lecture_id, "learner_key": key}
         query = select(*columns).filter_by(**own).order_by(LearnerBucket.start)
         timeline = np.array(list(map(tuple, session.connection().execute(query))), "<f4")
-        session.add(Attendance(**own, present_s=0, read_s=0, timeline=timeline.tobytes()))
+        if earlier := session.get(Attendance, own):  # another process stored the end late
+            earlier.timeline += timeline.tobytes()
+        else:
+            session.add(Attendance(**own, present_s=0, read_s=0, timeline=timeline.tobytes()))
     session.execute(delete(LearnerBucket).filter_by(lecture_id=lecture_id))

@@ -22,6 +22,7 @@ from readroom.bus import News
 from readroom.live.log import Tick
 from readroom.logs import log_event
 from readroom.scoring.fold import Entry
+from readroom.text import hashed
 
 STREAM, LEASE = "readroom:log", "readroom:owner"
 FLUSH_S, BEAT_S, LEASE_S, SILENT_S = 0.05, 0.5, 2.5, 4
@@ -56,12 +57,13 @@ def decode(data: bytes) -> list[Item]:
 
 
 class Cluster:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, secret_key: str) -> None:
         self.host = secrets.token_hex(4)
         self.is_owner = self.is_away = False
         self.on_item: Callable[[Item], None] = lambda _: None
         self.on_stranger: Callable[[], None] = lambda: None  # it, or we, may have missed things
         self._redis = open_redis(url)
+        self._key_mark = hashed(secret_key)[:8]
         self._entries: list[Item] = []
         self._has_greeting = False
         self._news: deque[Item] = deque(maxlen=MOST_WAITING_NEWS)
@@ -111,8 +113,8 @@ class Cluster:
                     self._flush()
                     if is_beat:
                         self._claim()
-            except RedisError:
-                self._lose_touch()
+            except RedisError as error:
+                self._lose_touch(error)
 
     def _claim(self) -> None:
         was_owner, lease_ms = self.is_owner, str(round(1000 * LEASE_S))
@@ -127,7 +129,7 @@ class Cluster:
             oldest = max(_milliseconds(self._position or b"0") - 1000 * KEPT_S, 0)
             fields: Any = {"host": self.host, "items": encode(news + entries)}
             fields, self._has_greeting = (
-                fields | ({"hello": ""} if self._has_greeting else {}),
+                fields | ({"hello": self._key_mark} if self._has_greeting else {}),
                 False,
             )
             pipe.xadd(STREAM, fields, minid=oldest)
@@ -148,8 +150,8 @@ class Cluster:
             try:
                 self._position = self._position or self._introduce()
                 self._read(self._position)
-            except RedisError:
-                self._lose_touch()
+            except RedisError as error:
+                self._lose_touch(error)
                 gevent.sleep(BEAT_S)
             except Exception:  # one bad message must not cut this process off
                 log.exception("A message from Redis could not be handled")
@@ -157,6 +159,8 @@ class Cluster:
     def _introduce(self) -> bytes:
         """Returns our place in the stream."""
         place: Any = self._redis.xadd(STREAM, {"host": self.host, "items": "[]"})
+        if self.is_away:
+            log_event(log, "Redis is back")
         self.is_away, self._has_greeting = False, True
         return bytes(place)
 
@@ -172,14 +176,16 @@ class Cluster:
             if skipped_ms > 1000 * KEPT_S / 2:
                 self._position = None
             elif is_stranger:
+                if fields.get(b"hello", b"").decode() not in ("", self._key_mark):
+                    log.error("Another process has a different READROOM_SECRET_KEY")
                 self.on_stranger()
             for item in decode(fields[b"items"]):
                 if item[0] is not None or host != self.host:  # our own news we have had already
                     self.on_item(item)
 
-    def _lose_touch(self) -> None:
+    def _lose_touch(self, error: RedisError) -> None:
         if not self.is_away:
-            log.error("Redis cannot be reached; this process carries on alone")
+            log.error("Redis cannot be reached, so this process carries on alone: %s", error)
         self.is_away, self._position = True, None
 
 

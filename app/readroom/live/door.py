@@ -21,6 +21,7 @@ from readroom.scoring.classroom import Identity
 from readroom.site import Site
 from readroom.text import hashed
 
+DATABASE_AWAY = "The server's database is away. Trying again…"
 NOT_LISTED = "This course is only for those on its roster. Reload the page to sign in."
 
 
@@ -49,7 +50,7 @@ class Door:
         except NotFound as error:
             raise Refused("bad_request", error.description) from None
         except SQLAlchemyError:
-            raise Refused("try_again", "The server's database is away. Trying again…") from None
+            raise Refused("try_again", DATABASE_AWAY) from None
 
     def _course(self, code: str) -> Course:
         """A running lecture's is at hand, so a guest can come back while the database is away."""

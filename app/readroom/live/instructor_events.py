@@ -11,6 +11,7 @@ from flask_socketio import ConnectionRefusedError, SocketIO, emit
 from sqlalchemy.exc import SQLAlchemyError
 
 from readroom.accounts.access import current_sign_in, note
+from readroom.accounts.operations import is_signed_in
 from readroom.audit import Action, Event
 from readroom.bus import CourseChanged, SignedOut
 from readroom.db.tables import SignIn
@@ -19,6 +20,7 @@ from readroom.lectures.markers import set_marker
 from readroom.lectures.messages import Message
 from readroom.lectures.operations import lock, remove_learner, teaches
 from readroom.live.dashboard import NamesWanted, this_instant, this_second
+from readroom.live.door import DATABASE_AWAY
 from readroom.live.pace import Pace
 from readroom.live.requests import (
     DismissRequest,
@@ -73,6 +75,7 @@ class InstructorEvents:
         rooms.on_second.append(partial(self._tell, "second", self._second))
         rooms.on_update.append(partial(self._tell, "update", lambda one: this_instant(one.room)))
         rooms.on_end.append(lambda room: self._close(lambda one: one.room is room))
+        rooms.on_missed_news.append(self._check_everyone)
         site.bus.listen(CourseChanged, self._course_changed)
         site.bus.listen(SignedOut, self._signed_out)
 
@@ -82,7 +85,7 @@ class InstructorEvents:
         try:
             sign_in = current_sign_in()
         except SQLAlchemyError:
-            raise ConnectionRefusedError("The database is away.", {"code": "try_again"}) from None
+            raise ConnectionRefusedError(DATABASE_AWAY, {"code": "try_again"}) from None
         if not sign_in or not room or not teaches(sign_in.user, room.lecture):
             raise ConnectionRefusedError("This is not a running lecture of yours.")
         try:
@@ -125,6 +128,14 @@ class InstructorEvents:
 
     def _signed_out(self, news: SignedOut) -> None:
         self._close(lambda one: one.sign_in.token_hash == news.token_hash)
+
+    def _check_everyone(self) -> None:
+        self._close(
+            lambda one: (
+                not teaches(one.sign_in.user, one.room.lecture)
+                or not self._db.read(is_signed_in, one.sign_in.token_hash)
+            )
+        )
 
     def _tell(
         self, event: str, now: Callable[[Watcher], Message], room: Room, added: Message

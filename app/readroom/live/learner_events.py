@@ -11,6 +11,8 @@ from wsgiref.types import WSGIEnvironment
 
 import socketio
 
+from readroom.accounts.operations import spent_since
+from readroom.accounts.visits import VISIT_S
 from readroom.bus import CourseChanged, LearnersErased, SignedOut
 from readroom.courses.links import qr_code
 from readroom.errors import Refused
@@ -24,6 +26,7 @@ from readroom.live.seating import Connection, Seating
 from readroom.live.tokens import Tokens
 from readroom.live.workers import Workers
 from readroom.site import Site
+from readroom.text import hashed
 
 NAMESPACE = "/learner"
 LONGEST_LINK = 1200
@@ -41,6 +44,7 @@ class LearnerEvents:
         tokens: Tokens,
     ) -> None:
         self._server, self._rooms, self._workers, self._door = server, rooms, workers, door
+        self._db = site.db
         self._seating = Seating(
             site, workers, tokens, door.identities, lambda sid: self._emit("replaced", None, sid)
         )
@@ -73,6 +77,7 @@ class LearnerEvents:
         rooms.on_update.append(self._prompt)
         rooms.on_joined_elsewhere.append(self._seating.yield_to)
         rooms.on_roll_call.append(self._seating.call_roll)
+        rooms.on_missed_news.append(self._check_everyone)
         site.bus.listen(CourseChanged, self._course_changed)
         site.bus.listen(SignedOut, self._signed_out)
         site.bus.listen(LearnersErased, self._erased)
@@ -154,6 +159,20 @@ class LearnerEvents:
                 if connection.seat and connection.seat.identity:
                     self._seating.unseat(connection)
                     self._emit("erased", None, connection.sid)
+
+    def _check_everyone(self) -> None:
+        connections = list(self._connections.values())
+        for course_id in {connection.caller.course_id for connection in connections}:
+            self._course_changed(CourseChanged(course_id))
+        spent = self._db.read(spent_since, time.time() - VISIT_S)
+        for connection in connections:
+            visit, seat = connection.caller.visit, connection.seat
+            if visit and hashed(visit.id) in spent:
+                self._signed_out(SignedOut(visit.id))
+            elif seat and (who := seat.identity):
+                joined_at = seat.room.lecture.started_at + seat.joined.at
+                if spent.get(hashed(who.key), 0) > joined_at:
+                    self._erased(LearnersErased(frozenset([who.key])))
 
     def _close(self, connection: Connection, why: str) -> None:
         self._emit("closed", {"why": why}, connection.sid)

@@ -1,6 +1,8 @@
 """Writing a room's buckets and all else, without the room ever waiting for the database."""
 
 import logging
+import math
+import time
 from collections import deque
 from itertools import islice
 
@@ -10,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from readroom.db.database import Database
 from readroom.db.tables import Lecture
 from readroom.lectures import record
+from readroom.scoring.alerts import Alert
 from readroom.scoring.buckets import Bucket
 from readroom.scoring.fold import Revision
 
@@ -18,25 +21,35 @@ MOST_WAITING_NAMED_ROWS = 120_000  # ten minutes of a thousand; older buckets ke
 MOST_WAITING_REVISIONS = 50_000
 BUCKETS_A_WRITE = 12
 STANDBY_BUCKETS, STANDBY_REVISIONS = 24, 5000  # what an owner that dies may have left unwritten
+HUNG_S = 8  # a database that has frozen reports no error
 
 log = logging.getLogger(__name__)
 
 
 class Recorder:
     def __init__(self, db: Database, lecture: Lecture) -> None:
-        self.is_failing = False
         self.buckets: deque[Bucket] = deque(maxlen=MOST_WAITING_BUCKETS)
         self.revisions: deque[Revision] = deque(maxlen=MOST_WAITING_REVISIONS)
         self._db, self._lecture = db, lecture
-        self._writing: gevent.Greenlet[[], None] | None = None
+        self._writing: gevent.Greenlet[[float], None] | None = None
+        self._has_failed, self._write_began = False, 0.0
+
+    @property
+    def is_failing(self) -> bool:
+        is_hung = bool(self._writing) and time.monotonic() - self._write_began > HUNG_S
+        return self._has_failed or is_hung
 
     @property
     def is_done(self) -> bool:
         return not self.buckets and not self.revisions
 
-    def write_soon(self) -> None:
+    def write_soon(self, before: float = math.inf) -> None:
+        """Every revision, and the buckets that start `before`."""
+        if self.is_failing:
+            self._shed_names()
         if not self.is_done and not self._writing:  # a greenlet is true while it runs
-            self._writing = gevent.spawn(self._write)
+            self._write_began = time.monotonic()
+            self._writing = gevent.spawn(self._write, before)
 
     def write_now(self) -> None:
         if self._writing:
@@ -45,27 +58,32 @@ class Recorder:
         if self._writing:
             self._writing.join()
 
-    def stand_by(self) -> None:
-        """Another process writes. Keep only what it might yet fail to."""
-        while len(self.buckets) > STANDBY_BUCKETS:
+    def stand_by(self, is_unsaved: bool) -> None:
+        """Another process writes. Keep only what it might yet fail to, and leave it the alerts."""
+        kept = [revision for revision in self.revisions if not isinstance(revision, Alert)]
+        self.revisions.clear()
+        self.revisions.extend(kept if is_unsaved else kept[-STANDBY_REVISIONS:])
+        if is_unsaved:
+            self._shed_names()
+        while not is_unsaved and len(self.buckets) > STANDBY_BUCKETS:
             self.buckets.popleft()
-        while len(self.revisions) > STANDBY_REVISIONS:
-            self.revisions.popleft()
 
-    def _write(self) -> None:
-        while not self.is_done:
-            buckets, revisions = list(islice(self.buckets, BUCKETS_A_WRITE)), list(self.revisions)
+    def _write(self, before: float) -> None:
+        while True:
+            buckets = [b for b in islice(self.buckets, BUCKETS_A_WRITE) if b.start < before]
+            if not (revisions := list(self.revisions)) and not buckets:
+                return
             self.revisions.clear()
+            self._write_began = time.monotonic()
             try:
                 self._db.write(record.store, self._lecture, buckets, revisions)
             except SQLAlchemyError:
-                if not self.is_failing:
+                if not self._has_failed:
                     log.exception("Lecture %d cannot be saved; retrying", self._lecture.id)
-                self.is_failing = True
+                self._has_failed = True
                 self.revisions.extendleft(reversed(revisions))
-                self._shed_names()
                 return
-            self.is_failing = False
+            self._has_failed = False
             while buckets and self.buckets and self.buckets[0].start <= buckets[-1].start:
                 self.buckets.popleft()
 

@@ -1,4 +1,4 @@
-"""A room: a running lecture, as this process has folded it. Only its owner's is written."""
+"""A room: a running lecture, as this process has folded it."""
 
 import time
 from typing import NamedTuple
@@ -46,7 +46,7 @@ class Room:
         self.latest = self.fold.classroom.second(-1)
         self.direction: Word | None = None
         self._direction = Direction()
-        self._is_unsaved_elsewhere = False
+        self._is_unsaved_elsewhere = self._owes_recap = False
         self._open_bucket: list[ClassSecond] = []
         self._told_points, self._told_markers = len(self._timeline), self.fold.markers
         self._told_stretches = self.fold.stretches
@@ -79,6 +79,10 @@ class Room:
     def advance(self) -> Message:
         """Fold all that the log holds. Returns what that added to `history`."""
         self._apply_log()
+        if self._owes_recap:
+            self._owes_recap = False
+            for entry in self.fold.recap(self.clock()):
+                self.log.append(entry)
         return self._take_news()
 
     def take_over(self) -> None:
@@ -87,12 +91,10 @@ class Room:
         for alert in self._db.read(record.read_alerts, self.lecture.id):
             self.fold.alerts.adopt(alert)
 
-    def repeat_decisions(self) -> None:
-        """For a process that has just begun to follow."""
-        if self.fold.alerts.is_judge:
-            self.log.append(Decided(list(self.fold.alerts.all.values())))
-            if self.fold.asking:
-                self.log.append(Asked(self.fold.asking.at))
+    def recap_soon(self) -> None:
+        """For a process that has just begun to follow; once what the log holds is folded."""
+        self._owes_recap = True
+        self.log.is_urgent.set()
 
     def close(self) -> None:
         self._apply_log()

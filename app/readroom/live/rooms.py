@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 import gevent
-from sqlalchemy.exc import SQLAlchemyError
+from gevent.event import Event
+from sqlalchemy.exc import NoResultFound, SQLAlchemyError
 
 from readroom.bus import CourseChanged, LectureEnded, LectureStarted, MarkersChanged
 from readroom.db.tables import Lecture
@@ -19,6 +21,9 @@ from readroom.scoring.fold import Marked
 from readroom.site import Site
 
 RETRY_S = 5
+POLL_S = 2  # without Redis, news comes by way of the database
+OWNERS_TURN_S = 3  # to sum up an ended lecture, before another process does
+OWNERS_LEAD_S = 15  # over a process that writes because it cannot hear the owner
 GATHER_S = 0.15  # a class answering at once makes a few updates, not hundreds
 
 log = logging.getLogger(__name__)
@@ -33,16 +38,21 @@ class Rooms:
         self.on_end: list[Callable[[Room], None]] = []
         self.on_joined_elsewhere: list[Callable[[Joined], None]] = []
         self.on_roll_call: list[Callable[[], None]] = []  # another process must learn who is here
+        self.on_missed_news: list[Callable[[], None]] = []  # ask the database who may stay
         self._site, self._db = site, site.db
         self._by_id: dict[int, Room] = {}
         self._by_course: dict[int, Room] = {}
         self._loops: dict[Room, list[gevent.Greenlet[[Room], None]]] = {}
-        self._cluster = Cluster(site.settings.redis_url) if site.settings.redis_url else None
-        self._catching_up: gevent.Greenlet[[], None] | None = None
-        self._is_stale = False
+        url, secret_key = site.settings.redis_url, site.settings.kept_secret_key()
+        self._cluster = Cluster(url, secret_key) if url else None
+        self._ending: set[Room] = set()  # and not yet written
+        self._catching_up = gevent.Greenlet(self._keep_catching_up)
+        self._is_stale = Event()
         site.bus.listen(LectureStarted, lambda news: self._refresh(news.lecture_id))
         site.bus.listen(LectureEnded, lambda news: self._ended(news.lecture_id))
-        site.bus.listen(MarkersChanged, self._markers_changed, only_here=True)
+        site.bus.listen(
+            MarkersChanged, lambda news: self._read_markers(news.lecture_id), only_here=True
+        )
         site.bus.listen(CourseChanged, self._course_changed)
 
     def __iter__(self) -> Iterator[Room]:
@@ -64,13 +74,19 @@ class Rooms:
             cluster.on_item, cluster.on_stranger = self._take, self._meet_stranger
             self._site.bus.forward = cluster.announce
             cluster.start()
+            self._catching_up.start()
 
     def close(self) -> None:
         """Write what is held. The lectures stay running, for the next owner."""
+        self._catching_up.kill()
         for room in self:
             self._release(room)
-            if self._is_owner:
-                room.recorder.write_now()
+            if self._is_owner or self.is_cut_off:
+                self._ending.add(room)
+        for room in list(self._ending):
+            room.recorder.write_now()
+            if not room.recorder.is_done:
+                log.error("Lecture %d has figures that could not be saved", room.lecture.id)
         if self._cluster:
             self._cluster.close()
 
@@ -92,22 +108,25 @@ class Rooms:
 
     def _meet_stranger(self) -> None:
         self._call_roll()
-        self._is_stale = True
-        self._catching_up = self._catching_up or gevent.spawn(self._keep_catching_up)
+        self._is_stale.set()
 
     def _call_roll(self) -> None:
         for room in self:
-            room.repeat_decisions()
+            room.recap_soon()
         for listener in self.on_roll_call:
             listener()
 
     def _keep_catching_up(self) -> None:
-        while self._is_stale:
-            self._is_stale = False
+        while True:
+            if not self._is_stale.wait(POLL_S) and not self.is_cut_off:
+                continue
+            self._is_stale.clear()
             try:
                 self._catch_up()
+                for listener in self.on_missed_news if self.is_cut_off else ():
+                    listener()
             except SQLAlchemyError:
-                self._is_stale = True
+                self._is_stale.set()
                 gevent.sleep(RETRY_S)
 
     def _catch_up(self) -> None:
@@ -115,13 +134,15 @@ class Rooms:
         unfinished = self._db.read(operations.unfinished_lectures)
         for lecture_id in {*self._by_id, *(lecture.id for lecture in unfinished)}:
             self._refresh(lecture_id)
+            self._read_markers(lecture_id, is_news=False)
 
     def _refresh(self, lecture_id: int) -> None:
         lecture = self._db.read(operations.find_lecture, lecture_id)
         room = self._by_id.get(lecture_id)
         if lecture is None or lecture.ended_at is not None:
             self._ended(lecture_id)
-            if lecture and not room and lecture.most_present is None and self._is_owner:
+            is_held = room or any(one.lecture.id == lecture_id for one in self._ending)
+            if lecture and not is_held and lecture.most_present is None and self._is_owner:
                 self._db.write(summaries.sum_up, lecture_id)
             return
         allows = lecture.cameras and lecture.course.cameras and self._site.allows_cameras()
@@ -151,10 +172,12 @@ class Rooms:
         if room := self.of_course(news.course_id):
             self._refresh(room.lecture.id)
 
-    def _markers_changed(self, news: MarkersChanged) -> None:
-        if room := self.of_lecture(news.lecture_id):
-            markers = self._db.read(record.read_markers, news.lecture_id)
-            room.log.append(Marked(room.clock(), list(markers.values())))
+    def _read_markers(self, lecture_id: int, is_news: bool = True) -> None:
+        if room := self.of_lecture(lecture_id):
+            at = room.clock()  # before the read, so that a slow one cannot undo a later one
+            markers = list(self._db.read(record.read_markers, lecture_id).values())
+            if is_news or markers != room.fold.markers:
+                room.log.append(Marked(at, markers))
 
     def _keep_time(self, room: Room) -> None:
         was_owner = not self._cluster
@@ -186,14 +209,19 @@ class Rooms:
                 log.exception("Lecture %d missed a second", room.lecture.id)
             if self._is_owner:
                 room.recorder.write_soon()
-            else:
-                room.recorder.stand_by()
+                continue
+            room.recorder.stand_by(room.is_unsaved)
+            if self.is_cut_off:  # there may be no owner, and it cannot know of our check-ins
+                room.recorder.write_soon(before=room.latest.at - OWNERS_LEAD_S)
 
     def _ended(self, lecture_id: int) -> None:
         if room := self.of_lecture(lecture_id):
             self._release(room)
+            self._ending.add(room)
             if self._is_owner:
                 self._sum_up(room)
+            else:
+                gevent.spawn_later(OWNERS_TURN_S, self._stand_in, room)
             for listener in self.on_end:
                 listener(room)
 
@@ -203,12 +231,25 @@ class Rooms:
             del self._by_course[room.lecture.course_id]
         gevent.killall([loop for loop in self._loops.pop(room) if loop is not gevent.getcurrent()])
         room.close()
+        if not self._is_owner:
+            room.recorder.stand_by(room.is_unsaved)
+
+    def _stand_in(self, room: Room) -> None:
+        """For an owner that died as the lecture ended, or that has not heard all that we have."""
+        with suppress(SQLAlchemyError):
+            lecture = self._db.read(operations.find_lecture, room.lecture.id)
+            if not lecture or (lecture.most_present is not None and not self.is_cut_off):
+                self._ending.discard(room)
+                return
+        self._sum_up(room)
 
     def _sum_up(self, room: Room) -> None:
         room.recorder.write_now()
         try:
             if room.recorder.is_done:
-                self._db.write(summaries.sum_up, room.lecture.id)
+                self._ending.discard(room)
+                with suppress(NoResultFound):  # deleted meanwhile
+                    self._db.write(summaries.sum_up, room.lecture.id)
                 return
         except SQLAlchemyError:
             log.exception("Lecture %d cannot be summed up yet", room.lecture.id)

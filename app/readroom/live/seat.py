@@ -40,13 +40,7 @@ class Seat:
         self._display = Display(room.coefficients)
         self._asked_interval = CHECK_INTERVAL_S
         self.joined = Joined(room.clock(), ticket.seat, ticket.choice, identity, wording, room.host)
-        self._said: dict[str, Signalled | Answered] = {}  # the latest of each kind
         room.log.append(self.joined)
-
-    def say_again(self) -> None:
-        """For a process that was not there to hear it. To the others it changes nothing."""
-        for entry in (self.joined, *sorted(self._said.values(), key=lambda said: said.at)):
-            self.room.log.append(entry)
 
     @property
     def keys(self) -> list[str]:
@@ -65,14 +59,13 @@ class Seat:
 
     def signal(self, request: SignalRequest) -> None:
         entry = Signalled(self.room.clock(), self.ticket.seat, request.signal, request.on)
-        self._said[request.signal] = entry
         self.room.log.append(entry)
 
     def answer(self, request: AnswerRequest) -> None:
         if request.check_in != self.room.prompt().check_in:
             raise Refused("closed", "That check-in has closed.")
         entry = Answered(self.room.clock(), self.ticket.seat, request.check_in, request.answer)
-        self.room.log.append(self._said.setdefault(f"answer {request.check_in}", entry))
+        self.room.log.append(entry)
 
     def leave(self) -> None:
         self._track = Track()

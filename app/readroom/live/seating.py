@@ -91,9 +91,10 @@ class Seating:
                 self._tell_replaced(holder.sid)
 
     def call_roll(self) -> None:
+        """For a process that was not there to hear it. To the others it changes nothing."""
         for key, holder in self._holders.items():
             if holder.seat and key == holder.seat.ticket.seat:
-                holder.seat.say_again()
+                holder.seat.room.log.append(holder.seat.joined)
 
     def unseat(self, connection: Connection) -> None:
         seat, connection.seat = connection.seat, None

@@ -20,6 +20,8 @@ from readroom.vision.models import SHIPPED
 
 blueprint = Blueprint("live", __name__)
 
+MOST_MODELS = 20
+
 
 @blueprint.get("/j", strict_slashes=False)
 @public
@@ -68,4 +70,5 @@ def model_card() -> ResponseReturnValue:
     text = (paths.MODELS_STORE / SHIPPED / "README.md").read_text(encoding="utf-8")
     # As markup, since it is our own file and no user's text.
     card = Markup(MarkdownIt().enable("table").render(text))
-    return render_template("live/model_card.html", card=card)
+    others = site.models.own_manifests(request.args.getlist("model")[:MOST_MODELS])
+    return render_template("live/model_card.html", card=card, others=others)

@@ -24,6 +24,7 @@ class Fit:
     r2_fitted: float
     clips: int
     unrated: int
+    conflicting: int
 
     @property
     def weights(self) -> Coefficients:
@@ -36,6 +37,11 @@ class Fit:
         found = [f"The ratings do not settle the sign of: {', '.join(vague)}."] * bool(vague)
         if self.intervals["engagement"][1] < 0:
             found.append("Engagement lowers the rating. Check that 10 means the most attentive.")
+        if self.conflicting:
+            found.append(
+                f"Clips with other states in other rows: {self.conflicting}. They are averaged; "
+                "check that no sorting has parted the states from their clips."
+            )
         return found
 
 
@@ -67,6 +73,7 @@ def fit_index(rated: Ratings) -> Fit:
         r2_fitted=float(1 - noise * freedom / total),
         clips=len(ratings),
         unrated=rated.unrated,
+        conflicting=rated.conflicting,
     )
 
 

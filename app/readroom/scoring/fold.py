@@ -1,5 +1,6 @@
 """Folding a lecture's log into its figures, alerts and check-ins. The same log gives the same."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -21,7 +22,7 @@ PRECEDING_S, PRECEDING_KNOWN_S = 30, 10
 
 @dataclass(frozen=True, slots=True)
 class Marked:
-    """Every marker that the lecture now has."""
+    """Every marker that the lecture had at `at`."""
 
     at: float
     markers: Sequence[Marker]
@@ -71,6 +72,7 @@ class Fold:
         self.signals = Signals()
         self.alerts = Alerts(past.alerts)
         self.markers, self.stretches = past.markers, stretches(past.markers)
+        self._marked_at = -math.inf
         self.check_ins = list(past.check_ins)  # those that have closed
         self.asking: OpenCheckIn | None = None
         self._rules, limits = rules, rules.sensitivity.limits
@@ -96,7 +98,9 @@ class Fold:
             if self.asking and self.asking.at == entry.check_in:
                 self.asking.answers.setdefault(entry.seat, entry.answer)
         elif isinstance(entry, Marked):
-            self.markers, self.stretches = entry.markers, stretches(entry.markers)
+            if entry.at >= self._marked_at:
+                self._marked_at = entry.at
+                self.markers, self.stretches = entry.markers, stretches(entry.markers)
         elif isinstance(entry, Decided):
             for alert in () if self.alerts.is_judge else entry.alerts:
                 self.alerts.adopt(alert)
@@ -133,6 +137,16 @@ class Fold:
         if sums := self._tally.add(asking.answers, self._scores_when_asked):
             self._revisions.append(sums)
         self._scores_when_asked = {}
+
+    def recap(self, at: float) -> list[Entry]:
+        """For a fold that has missed some of the log. To one that has not, it adds nothing."""
+        entries: list[Entry] = [*self.signals]
+        if self.alerts.is_judge:
+            entries.append(Decided(list(self.alerts.all.values())))
+        if asking := self.asking:
+            entries.append(Asked(asking.at))
+            entries += (Answered(at, s, asking.at, answer) for s, answer in asking.answers.items())
+        return entries
 
     def take_revisions(self) -> list[Revision]:
         revisions, self._revisions = self._revisions, []

@@ -23,6 +23,7 @@ class Ratings:
     states: list[States]
     ratings: list[float]
     unrated: int  # rows with a blank rating
+    conflicting: int  # clips whose rows differ in their states
 
 
 def read_ratings(file: IO[bytes], name: str) -> Ratings:
@@ -33,12 +34,18 @@ def read_ratings(file: IO[bytes], name: str) -> Ratings:
         raise ReadroomError(f"{name} has no rating filled in.")
     states: dict[str, list[States]] = defaultdict(list)
     by_rater: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    has_states = {
+        row["clip"] for row in rated if row["clip"] and any(row[s] for s in States._fields)
+    }
     for row in rated:
         clip, rater = row["clip"] or row.place, row["rater"].casefold() or row.place
-        states[clip].append(States(*(row.number(s, 0, TOP_LEVEL) for s in States._fields)))
+        # A copy that was pasted without the hidden columns has the states of the first.
+        if clip not in has_states or any(row[state] for state in States._fields):
+            states[clip].append(States(*(row.number(s, 0, TOP_LEVEL) for s in States._fields)))
         by_rater[clip][rater].append(row.number("rating", LOWEST_RATING, HIGHEST_RATING))
     return Ratings(
-        states=[mean_states(own) for own in states.values()],
+        states=[mean_states(states[clip]) for clip in by_rater],
         ratings=[fmean(map(fmean, raters.values())) for raters in by_rater.values()],
         unrated=len(rows) - len(rated),
+        conflicting=sum(len(set(own)) > 1 for own in states.values()),
     )

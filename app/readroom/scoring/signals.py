@@ -1,7 +1,7 @@
 """What learners say unasked: "I'm lost", "slower", "faster" and "got it"."""
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -42,28 +42,33 @@ class Signalled:
 
 
 class Signals:
+    """Each seat's last word on each signal. An older word, heard again, changes nothing."""
+
     def __init__(self) -> None:
-        self._said_at: dict[Signal, dict[str, float]] = {signal: {} for signal in Signal}
+        self._last: dict[Signal, dict[str, Signalled]] = {signal: {} for signal in Signal}
+
+    def __iter__(self) -> Iterator[Signalled]:
+        return (entry for by_seat in self._last.values() for entry in by_seat.values())
 
     def apply(self, entry: Signalled) -> None:
+        by_seat = self._last[entry.signal]
+        if entry.at >= by_seat.get(entry.seat, entry).at:
+            by_seat[entry.seat] = entry
         if entry.is_on:
-            self._said_at[entry.signal][entry.seat] = entry.at
-            self._said_at[OPPOSITES[entry.signal]].pop(entry.seat, None)
-        else:
-            self._said_at[entry.signal].pop(entry.seat, None)
+            self.apply(replace(entry, signal=OPPOSITES[entry.signal], is_on=False))
 
     def fade(self, at: float) -> None:
-        for signal, said_at in self._said_at.items():
-            if said_at:
-                self._said_at[signal] = {s: t for s, t in said_at.items() if at - t < FADE_S}
+        for signal, by_seat in self._last.items():
+            if by_seat:
+                self._last[signal] = {s: e for s, e in by_seat.items() if at - e.at < FADE_S}
 
     def counts(self, present: Container[str]) -> SignalCounts:
         """A signal waits out a reconnect, but counts only while its learner is there."""
         return SignalCounts(*(len(self.times(signal, present)) for signal in Signal))
 
     def times(self, signal: Signal, present: Container[str]) -> list[float]:
-        return [at for seat, at in self._said_at[signal].items() if seat in present]
+        return [e.at for e in self._last[signal].values() if e.is_on and e.seat in present]
 
     def seconds_left(self, seat: str, at: float) -> dict[Signal, float]:
-        held = ((signal, said[seat]) for signal, said in self._said_at.items() if seat in said)
-        return {signal: round(said_at + FADE_S - at, 1) for signal, said_at in held}
+        own = (by_seat[seat] for by_seat in self._last.values() if seat in by_seat)
+        return {entry.signal: round(entry.at + FADE_S - at, 1) for entry in own if entry.is_on}

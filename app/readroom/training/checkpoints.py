@@ -69,11 +69,13 @@ class Checkpoint:
         parts, notes = _read(self.path)
         before = notes.get("run", {})
         if other := [
-            f"{key} {before.get(key)}" for key, v in self.run.items() if before.get(key) != v
+            "other clips or labels" if key == "data" else f"{key} {before.get(key)}"
+            for key, value in self.run.items()
+            if before.get(key) != value
         ]:
             raise ReadroomError(
                 f"{self.path} is from a run with {', '.join(other)}. "
-                "Repeat that, give another --name, or delete the file."
+                "Delete the file to start afresh, or train under another --name or --out."
             )
         self.network.load_state_dict(parts["network"])
         for number, optimiser in enumerate(self.optimisers):

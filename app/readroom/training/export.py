@@ -27,6 +27,7 @@ class Description(NamedTuple):
     states: tuple[str, ...]
     data: str
     command: str
+    trained_on: str
 
 
 def export(network: Net, about: Description, crops: Tensor, resting: Tensor) -> Model:

@@ -23,7 +23,7 @@ from readroom.training.level_task import LevelTask
 from readroom.training.recipes import RECIPES, STARTER, Architecture, Recipe
 from readroom.training.trainer import train
 from readroom.training.validation import validate
-from readroom.vision.models import Model
+from readroom.vision.models import WEIGHTS, Model
 from readroom.vision.reading import Resting, States
 
 CURVES = "curves.png"
@@ -53,9 +53,16 @@ def recipe_for(architecture: Architecture, data: Path, **options: Any) -> Recipe
 
 
 def carry_out(run: Run) -> Trained:
+    if not run.checkpoint.exists():
+        _require_no_other_files(run.out)
     run.out.parent.mkdir(parents=True, exist_ok=True)  # fails now, rather than after hours
     is_cues = learns_cues(run.recipe.architecture, run.data)
     return _learn_cues(run) if is_cues else _learn_levels(run)
+
+
+def _require_no_other_files(out: Path) -> None:
+    if out.is_dir() and any(out.iterdir()) and not (out / WEIGHTS).exists():
+        raise ReadroomError(f"{out} holds other files than a model's. Give an empty or new folder.")
 
 
 def _learn_cues(run: Run) -> Trained:
@@ -68,6 +75,7 @@ def _learn_cues(run: Run) -> Trained:
     curves = plots.curves(train(task, run.checkpoint))
     crops = Batches(held_out, PARITY_CROPS, torch.device("cpu")).next().crops.byte()
     crop = crop_format(Architecture.READROOM)
+    clips = Clips(run.data) if (run.data / CATALOGUE).exists() else None
     about = Description(
         run.out.name,
         run.recipe.architecture,
@@ -75,9 +83,10 @@ def _learn_cues(run: Run) -> Trained:
         States._fields,
         starter_labels.ORIGIN,
         _command(run),
+        clips.fingerprint if clips else "",
     )
     model = export(task.network, about, crops, torch.tensor([Resting()] * PARITY_CROPS))
-    evaluation = evaluate(model, Clips(run.data)) if (run.data / CATALOGUE).exists() else None
+    evaluation = evaluate(model, clips) if clips else None
     return _write(run, model, evaluation, validate(task.network, held_out), curves)
 
 
@@ -96,6 +105,7 @@ def _learn_levels(run: Run) -> Trained:
         task.outputs,
         clips.catalogue.origin,
         _command(run),
+        clips.fingerprint,
     )
     model = export(task.network, about, *task.sample(PARITY_CROPS)[:2])
     evaluation = saved_evaluation(run.out, model, clips) or evaluate(model, clips, task.states)

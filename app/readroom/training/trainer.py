@@ -80,7 +80,7 @@ def learning_step(task: Task, optimisers: list[Optimizer], losses: Step) -> Step
 
 def _learn(task: Task, checkpoint: Checkpoint, progress: Progress) -> None:
     step_once = learning_step(task, checkpoint.optimisers, task.losses_from(progress.step))
-    saved_at = time.monotonic()
+    saved_at, saved_step = time.monotonic(), progress.step
     while not _is_over(progress, task):
         set_rate(checkpoint.optimisers, task.recipe, (progress.step + 1) / task.steps)
         terms = step_once()
@@ -93,8 +93,10 @@ def _learn(task: Task, checkpoint: Checkpoint, progress: Progress) -> None:
                 raise ReadroomError("The loss is no longer a number. Try a lower --rate.")
             checkpoint.save(progress)
             losses = "  ".join(f"{name} {term:.3f}" for name, term in terms.items())
-            stderr.print(f"step {progress.step}/{task.steps}  {losses}")
-            saved_at = time.monotonic()
+            step_s = (time.monotonic() - saved_at) / (progress.step - saved_step)
+            left = f"up to {step_s * (task.steps - progress.step) / 60:.0f} min left"
+            stderr.print(f"step {progress.step}/{task.steps}  {left}  {losses}")
+            saved_at, saved_step = time.monotonic(), progress.step
 
 
 def _note(check: Check, task: Task, progress: Progress) -> None:

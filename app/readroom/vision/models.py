@@ -43,11 +43,15 @@ class Manifest:
     metrics: dict[str, float]
     command: str
     states: tuple[str, ...] = States._fields  # the rows of the output `states`
+    trained_on: str = ""  # the fingerprint of the prepared clips
 
     @property
     def version(self) -> str:
-        """What a lecture records, to tell retrained weights of one name apart."""
-        return f"{self.name}@{self.sha256[:12]}"
+        """What a lecture records, to tell retrained or differently fed models of one name apart."""
+        if self.name == SHIPPED:  # the reader's code says how that one is fed
+            return f"{self.name}@{self.sha256[:12]}"
+        served_as = [self.sha256.lower(), asdict(self.crop), sorted(self.inputs), self.states]
+        return f"{self.name}@{hashlib.sha256(json.dumps(served_as).encode()).hexdigest()[:12]}"
 
     @property
     def knows_resting_pose(self) -> bool:

@@ -1,5 +1,6 @@
 """The user's own models: adding one, and keeping the very weights that a lecture began with."""
 
+import os
 import re
 import shutil
 from dataclasses import replace
@@ -37,14 +38,25 @@ def list_models(store: Path) -> dict[str, Manifest | ReadroomError]:
     return found
 
 
-def add_model(folder: Path, store: Path, name: str | None = None) -> Model:
-    """One of the same name is replaced, but only by a model that works."""
+def add_model(folder: Path, store: Path, name: str | None = None) -> tuple[Model, str | None]:
+    """Returns it, and the version that it replaced. Only a model that works replaces one."""
     model = read_model(folder)
     model = Model(replace(model.manifest, name=name or model.manifest.name), model.onnx)
     target = own_folder(model.manifest.name, store)
     verified_network(model)
+    earlier = keep_earlier(target, store)
     _place(model, target, [folder / note for note in NOTES if (folder / note).is_file()])
-    return model
+    return model, None if earlier == model.manifest.version else earlier
+
+
+def keep_earlier(folder: Path, store: Path) -> str | None:
+    """Before a model's folder is written over. Returns the version that it held."""
+    try:
+        model = read_model(folder)
+    except ReadroomError:
+        return None
+    keep(model, store)
+    return model.manifest.version
 
 
 def keep(model: Model, store: Path) -> None:
@@ -61,7 +73,7 @@ def kept_folder(version: str, store: Path) -> Path:
 
 def version_folder(version: str, store: Path) -> Path:
     """The kept copy, or without one, as on a wiped disk, the model itself if it is unchanged."""
-    if (kept := kept_folder(version, store)).exists():
+    if os.path.exists(kept := kept_folder(version, store)):  # `Path`'s raises on a long name
         return kept
     named = model_folders(store).get(version.rpartition("@")[0])
     if named and read_manifest(named).version == version:

@@ -33,7 +33,7 @@ const floating = new FloatingWindow(byId("float"), { width: 360, height: 400 }, 
 const controls = new Controls(socket, floating, () => now);
 const notified = new Set();
 
-let now = { ...OFFLINE, at: 0, cameras: "cameras" in room };
+let now = { ...OFFLINE, why: RECONNECTING, at: 0, cameras: "cameras" in room };
 let silence;
 
 socket.on("second", (second) => {
@@ -45,8 +45,8 @@ socket.on("second", (second) => {
 });
 pageThroughNames(socket);
 socket.on("update", take);
-socket.on("disconnect", showOffline);
-socket.on("connect_error", showOffline);
+socket.on("disconnect", comeBack);
+socket.on("connect_error", comeBack);
 
 function take({ points, alerts, check_ins, markers, breaks, ...news }) {
   now = { ...now, ...news };
@@ -58,13 +58,18 @@ function take({ points, alerts, check_ins, markers, breaks, ...news }) {
   }
 }
 
-function showOffline(error) {
-  now = { ...now, ...OFFLINE };
+function showOffline(why = RECONNECTING) {
+  now = { ...now, ...OFFLINE, why };
   draw();
   showNamed([]);
+}
+
+function comeBack(error) {
+  const isPassing = error.data?.code === "try_again";
+  clearTimeout(silence);
+  showOffline(isPassing ? error.message : RECONNECTING);
   // The server itself closed the socket: the lecture has ended, or this browser has signed out.
-  const again =
-    error?.data?.code === "try_again" ? () => socket.connect() : () => location.reload();
+  const again = isPassing ? () => socket.connect() : () => location.reload();
   if (!socket.active) setTimeout(again, 1000);
 }
 
@@ -80,7 +85,7 @@ function draw() {
   byId("camera-figures").hidden = !now.cameras;
   byId("lock").ariaPressed = Boolean(now.locked);
   setText(byId("clock"), clock(now.at));
-  setText(byId("notices"), now.offline ? RECONNECTING : notices(now).join(" "));
+  setText(byId("notices"), now.offline ? now.why : notices(now).join(" "));
   for (const button of document.querySelectorAll("[data-activity]")) {
     button.ariaPressed = !now.on_break && button.dataset.activity === now.activity;
   }
