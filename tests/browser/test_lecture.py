@@ -15,7 +15,7 @@ from tests.support.server import PASSWORD
 STOPWATCH = """new MutationObserver(() => {
     const text = (selector) => document.querySelector(selector)?.textContent;
     if (text("#working")?.includes("Working")) window.checkedAt ??= Date.now();
-    if (Number(text("#named td")) > 0) window.scoredAt ??= Date.now();
+    if (Number(text("#named tbody td")) > 0) window.scoredAt ??= Date.now();
 }).observe(document, {subtree: true, childList: true})"""
 
 
@@ -50,7 +50,7 @@ def test_a_lecture_from_the_first_start_to_its_stored_timeline(faces, new_server
     button(instructor, "Start lecture").click()
     choose(learner, "By name", "<b>Ada</b>")
     is_working(learner)
-    score, alert = instructor.locator("#named td").first, instructor.locator("#alert")
+    score, alert = instructor.locator("#named tbody td").first, instructor.locator("#alert")
     expect(score).to_have_text(re.compile(r"^[789]\d$"))
     assert instructor.evaluate("scoredAt") - learner.evaluate("checkedAt") < 2000
     expect(instructor.locator("#named bdi")).to_have_text("<b>Ada</b>")

@@ -48,7 +48,7 @@ def test_starting_twice_is_one_lecture(lecture):
 def test_titles_stay_text(server):
     course = server.admin.new_course("<script>alert(1)</script> \0 🎓")
     lecture = course.start("</title><img src=x>")
-    for path in ("/", "/admin/lectures", course.path, lecture.path, f"/j/{course.code}"):
+    for path in ("/", "/admin/lectures?q=alert", course.path, lecture.path, f"/j/{course.code}"):
         page = server.admin.get(path).text
         assert "&lt;script&gt;alert(1)&lt;/script&gt; 🎓" in page
         assert "<script>alert" not in page
