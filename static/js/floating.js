@@ -32,11 +32,20 @@ export class FloatingWindow {
     const doc = opened.document;
     doc.documentElement.lang = "en";
     doc.title = "readroom";
-    for (const { href } of document.querySelectorAll("link[rel=stylesheet]")) {
-      doc.head.append(Object.assign(doc.createElement("link"), { rel: "stylesheet", href }));
-    }
+    const sheets = [...document.querySelectorAll("link[rel=stylesheet]")];
+    const styled = Promise.all(sheets.map(({ href }) => addStylesheet(doc, href)));
+    doc.body.hidden = true;
     doc.body.append(fromTemplate("floating"));
     this.#window = opened;
     this.#onOpen(doc);
+    await styled;
+    doc.body.hidden = false;
   }
+}
+
+function addStylesheet(doc, href) {
+  return new Promise((done) => {
+    const link = { rel: "stylesheet", href, onload: done, onerror: done };
+    doc.head.append(Object.assign(doc.createElement("link"), link));
+  });
 }

@@ -50,6 +50,7 @@ def teaching(context, lecture):
 def floating(page):
     with page.context.expect_page() as window:
         press(page, "Floating window")
+    expect(window.value.get_by_role("main")).to_be_visible()
     return window.value
 
 

@@ -99,6 +99,7 @@ def test_a_face_model_is_not_measured_on_whole_frames(table, tmp_path):
 
 
 def test_someone_taken_out_of_the_table_leaves_no_picture(table, tmp_path):
+    cv2.imwrite(str(tmp_path / "stills" / "3.png"), cv2.flip(camera.portrait(), 1))
     prepare(table(*THREE, "stills/3.png;Di;1"), tmp_path, CropBy.FINDER)
     (withdrawn,) = (clip for clip in Clips(tmp_path).catalogue.clips if clip.person == "di")
     picture = CropStore(tmp_path).jpeg(withdrawn.crops[0])[-500:-400]

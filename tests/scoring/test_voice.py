@@ -48,6 +48,14 @@ def test_several_who_are_lost_raise_an_alert_even_in_an_exercise():
     assert (alert.source, alert.since, alert.read, alert.recovered_at) == ("learners", 10, 3, 25)
 
 
+def test_a_reload_does_not_end_the_alert_of_those_who_are_lost():
+    lecture = Scripted().play(1, [None] * 3)
+    for seat in "12":
+        lecture.then(Signalled, seat, Signal.LOST)
+    (alert,) = lecture.play(2, [None] * 3).play(2, [None]).play(2, [None] * 3).alerts
+    assert alert.ended_at is None
+
+
 def test_a_break_counts_no_signal_and_takes_no_check_in():
     lecture = Scripted().then(Marked, [Marker(0, Mark.BREAK)]).play(1, CLASS).then(Asked)
     for seat in range(20):

@@ -64,5 +64,5 @@ def assert_usable(page):
             for v in violations
             if v["impact"] in ("serious", "critical")
         ]
-        assert serious == [], page.url
+        assert serious == [], (page.url, serious)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360, page.url

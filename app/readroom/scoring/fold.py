@@ -14,7 +14,7 @@ from readroom.scoring.classroom import Classroom, ClassSecond, Joined, Left, See
 from readroom.scoring.index import Coefficients
 from readroom.scoring.learner_alerts import LearnerAlerts
 from readroom.scoring.markers import Marker, stretch_at, stretches
-from readroom.scoring.signals import Signal, Signalled, Signals
+from readroom.scoring.signals import Signalled, Signals
 
 # A check-in is compared with this much of the camera, if that much of it is known.
 PRECEDING_S, PRECEDING_KNOWN_S = 30, 10
@@ -112,9 +112,8 @@ class Fold:
         second = self.classroom.second(at, is_read=not stretch.is_break)
         self.signals.fade(at)
         self._camera_alerts.step(second, stretch.suspends_camera_alerts)
-        lost_since = self.signals.times(Signal.LOST, self.classroom)
         counts = self.signals.counts(() if stretch.is_break else self.classroom)
-        self._learner_alerts.step(at, lost_since, counts.got_it, second.present, stretch.is_break)
+        self._learner_alerts.step(at, self.signals, self.classroom, stretch.is_break)
         self._preceding.append(second)
         self._keep_asking(second, stretch.is_break)
         return replace(second, signals=counts, turnover=self._camera_alerts.levels.turnover)

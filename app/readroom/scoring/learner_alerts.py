@@ -16,6 +16,8 @@ from readroom.scoring.alerts import (
     has_coverage,
 )
 from readroom.scoring.check_ins import CheckIn, as_points
+from readroom.scoring.classroom import Classroom
+from readroom.scoring.signals import Signal, Signals
 
 THRESHOLD, DROP, CONFUSION = CAUSES = [Cause(kind, Source.LEARNERS) for kind in Kind]
 
@@ -27,17 +29,15 @@ class LearnerAlerts:
     def __init__(self, alerts: Alerts, threshold: int, limits: Limits) -> None:
         self._alerts, self._threshold, self._limits = alerts, threshold, limits
 
-    def step(
-        self, at: int, lost_since: Sequence[float], got_it: int, present: int, is_break: bool
-    ) -> None:
-        """`lost_since` has a time for each learner who is lost."""
+    def step(self, at: int, signals: Signals, classroom: Classroom, is_break: bool) -> None:
         for cause in CAUSES:
             alert = self._alerts.open(cause)
             if alert and (is_break or (cause != CONFUSION and at - alert.raised_at > STALE_S)):
                 self._alerts.lapse(cause, at)
-        if present and not is_break:
-            verdict = self._lost(lost_since, got_it, present)
-            self._alerts.judge(CONFUSION, verdict, at, len(lost_since), present)
+        if (present := len(classroom)) and not is_break:
+            since = signals.times(Signal.LOST, classroom)
+            verdict = self._lost(since, signals, present)
+            self._alerts.judge(CONFUSION, verdict, at, len(since), present)
 
     def take(self, at: int, check_in: CheckIn, earlier: Sequence[CheckIn]) -> None:
         """Judge a check-in that has just closed."""
@@ -59,12 +59,14 @@ class LearnerAlerts:
             fall = fallen_answers(check_in, earlier, least)
         self._alerts.judge(DROP, fall, at, check_in.answers, check_in.present)
 
-    def _lost(self, since: Sequence[float], got_it: int, present: int) -> Verdict:
+    def _lost(self, since: Sequence[float], signals: Signals, present: int) -> Verdict:
         needed = max(min(2, present), math.ceil(self._limits.lost_share * present))
-        # An open one goes by its own count, so that arrivals do not dilute it.
+        # An open one goes by its own count, so that arrivals do not dilute it, and counts those
+        # who are away too, so that a reload does not end it.
         if alert := self._alerts.open(CONFUSION):
-            if len(since) <= alert.read / 2:  # signals that only faded are no recovery
-                return Ending.RECOVERED if got_it >= alert.read / 2 else Ending.LAPSED
+            if signals.standing(Signal.LOST) <= alert.read / 2:  # mere fading is no recovery
+                has_got_it = signals.standing(Signal.GOT_IT) >= alert.read / 2
+                return Ending.RECOVERED if has_got_it else Ending.LAPSED
             needed = 2 * alert.read
         return Finding(int(min(since)), len(since)) if len(since) >= needed else None
 
