@@ -47,3 +47,8 @@ def test_bench_data_times_both_ways_and_a_training_step(monkeypatch):
     found = data.bench_data(None)
     assert min(found["prepare_s_per_clip"], found["papers_way_s_per_clip"]) > 0
     assert 0 < found["loading_share_hybrid-cnn"] < 1
+
+
+def test_bench_owner_fills_an_empty_database_and_leaves_a_used_one_alone(postgres):
+    assert min(figures("owner", "--database", url := postgres()).values()) > 0
+    assert "in use" in run_readroom("bench", "owner", "--database", url).stderr

@@ -80,3 +80,16 @@ def reports(as_json: AsJson = False) -> None:
     from readroom.bench.reports import bench_reports
 
     report(bench_reports(), as_json)
+
+
+@bench.command()
+def owner(
+    database: Annotated[
+        str | None, typer.Option(help="An empty PostgreSQL database to fill, instead of SQLite.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Time what every process, and the owner alone, does for each learner of all processes."""
+    from readroom.bench.owner import bench_owner
+
+    report(bench_owner(database), as_json)
