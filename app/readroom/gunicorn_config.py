@@ -6,6 +6,7 @@ from contextlib import suppress
 worker_class = "readroom.gunicorn_worker.Worker"  # gevent's
 workers = 1  # inference uses further cores through threads; more processes need Redis
 worker_connections = 10_000
+keepalive = 10  # also the time for a first request to arrive; the usual 2 s fails on poor networks
 graceful_timeout = 8  # for the last write; Docker allows 10 s
 loglevel = "warning"
 control_socket_disable = True

@@ -4,6 +4,9 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -32,6 +35,14 @@ def test_a_start_that_cannot_work_says_why_in_one_line(options, variables, cause
     result = run_readroom("serve", "--port", 0, *options, cwd=ROOT, **variables)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert cause in result.stderr
+
+
+def test_a_request_that_is_slow_to_arrive_is_answered(server):
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        connection.connect()
+        time.sleep(3)
+        connection.request("GET", "/healthz")
+        assert connection.getresponse().status == 200
 
 
 def test_a_second_server_takes_neither_the_port_nor_the_data(server):

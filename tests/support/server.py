@@ -93,6 +93,8 @@ class Server:
 class Person:
     def __init__(self, url):
         self.url, self.http = url, requests.Session()
+        # A browser tries again when an idle connection closes just as it is reused; this does not.
+        self.http.headers["Connection"] = "close"
         self.email = f"person{next(_numbers)}@example.edu"
 
     def get(self, path, **options):
