@@ -8,6 +8,7 @@ from contextlib import suppress
 from random import Random
 
 import psutil
+import psycopg
 import pytest
 import websocket
 
@@ -78,6 +79,19 @@ def test_the_live_page_outlives_the_database_and_nothing_is_lost(
         assert "database is away" in server.admin.get("/").text
 
     outlives(server, lecture, begin, postgres.start, pytestconfig.getoption("--outage"))
+
+
+def test_a_frozen_database_is_reported_and_nothing_is_lost(new_server, postgres):
+    server = new_server(READROOM_DATABASE_URL=(url := postgres()))
+    lecture = server.set_up_admin().new_course().start()
+    dashboard, _ = lecture.dashboard(), lecture.learner("none")
+    with psycopg.connect(url) as connection:
+        connection.execute("LOCK TABLE buckets")
+        dashboard.until(lambda second: second["unsaved"])
+    dashboard.until(lambda second: not second["unsaved"])
+    points = heard(dashboard, "points")
+    lecture.end()
+    assert lecture.record()["points"][: len(points)] == points
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux, to limit a file's size")

@@ -2,27 +2,25 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 
 import gevent
 from gevent.event import Event
-from sqlalchemy.exc import NoResultFound, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
 from readroom.bus import CourseChanged, LectureEnded, LectureStarted, MarkersChanged
 from readroom.db.tables import Lecture
 from readroom.lectures import operations, record, summaries
 from readroom.lectures.messages import Message
 from readroom.live.cluster import Cluster, Item
+from readroom.live.endings import RETRY_S, Endings
 from readroom.live.log import Tick
 from readroom.live.room import Room
 from readroom.scoring.classroom import Joined
 from readroom.scoring.fold import Marked
 from readroom.site import Site
 
-RETRY_S = 5
 POLL_S = 2  # without Redis, news comes by way of the database
-OWNERS_TURN_S = 3  # to sum up an ended lecture, before another process does
 OWNERS_LEAD_S = 15  # over a process that writes because it cannot hear the owner
 GATHER_S = 0.15  # a class answering at once makes a few updates, not hundreds
 
@@ -45,7 +43,7 @@ class Rooms:
         self._loops: dict[Room, list[gevent.Greenlet[[Room], None]]] = {}
         url, secret_key = site.settings.redis_url, site.settings.kept_secret_key()
         self._cluster = Cluster(url, secret_key) if url else None
-        self._ending: set[Room] = set()  # and not yet written
+        self._endings = Endings(site.db, lambda: self.is_cut_off)
         self._catching_up = gevent.Greenlet(self._keep_catching_up)
         self._is_stale = Event()
         site.bus.listen(LectureStarted, lambda news: self._refresh(news.lecture_id))
@@ -79,14 +77,9 @@ class Rooms:
     def close(self) -> None:
         """Write what is held. The lectures stay running, for the next owner."""
         self._catching_up.kill()
-        for room in self:
+        for room in (running := list(self)):
             self._release(room)
-            if self._is_owner or self.is_cut_off:
-                self._ending.add(room)
-        for room in list(self._ending):
-            room.recorder.write_now()
-            if not room.recorder.is_done:
-                log.error("Lecture %d has figures that could not be saved", room.lecture.id)
+        self._endings.close(running if self._is_owner or self.is_cut_off else [])
         if self._cluster:
             self._cluster.close()
 
@@ -141,7 +134,7 @@ class Rooms:
         room = self._by_id.get(lecture_id)
         if lecture is None or lecture.ended_at is not None:
             self._ended(lecture_id)
-            is_held = room or any(one.lecture.id == lecture_id for one in self._ending)
+            is_held = room or lecture_id in self._endings
             if lecture and not is_held and lecture.most_present is None and self._is_owner:
                 self._db.write(summaries.sum_up, lecture_id)
             return
@@ -217,11 +210,7 @@ class Rooms:
     def _ended(self, lecture_id: int) -> None:
         if room := self.of_lecture(lecture_id):
             self._release(room)
-            self._ending.add(room)
-            if self._is_owner:
-                self._sum_up(room)
-            else:
-                gevent.spawn_later(OWNERS_TURN_S, self._stand_in, room)
+            self._endings.take(room, self._is_owner)
             for listener in self.on_end:
                 listener(room)
 
@@ -233,24 +222,3 @@ class Rooms:
         room.close()
         if not self._is_owner:
             room.recorder.stand_by(room.is_unsaved)
-
-    def _stand_in(self, room: Room) -> None:
-        """For an owner that died as the lecture ended, or that has not heard all that we have."""
-        with suppress(SQLAlchemyError):
-            lecture = self._db.read(operations.find_lecture, room.lecture.id)
-            if not lecture or (lecture.most_present is not None and not self.is_cut_off):
-                self._ending.discard(room)
-                return
-        self._sum_up(room)
-
-    def _sum_up(self, room: Room) -> None:
-        room.recorder.write_now()
-        try:
-            if room.recorder.is_done:
-                self._ending.discard(room)
-                with suppress(NoResultFound):  # deleted meanwhile
-                    self._db.write(summaries.sum_up, room.lecture.id)
-                return
-        except SQLAlchemyError:
-            log.exception("Lecture %d cannot be summed up yet", room.lecture.id)
-        gevent.spawn_later(RETRY_S, self._sum_up, room)
