@@ -23,6 +23,10 @@ READ_BYTES = 32 * 1024  # a whole frame in one read
 BYTES, MESSAGES, PARSING_S = (MOST_MESSAGE_BYTES + 2**20, 2**20), (400, 40), (0.1, 0.01)
 UNREAD_FOR_S = 15
 
+# A plain `recv` allocates the most and gives back the rest, which riddles the heap with holes.
+# All sockets can share this, as no greenlet yields between filling and copying it.
+_scratch = memoryview(bytearray(READ_BYTES))
+
 
 class MeteredSocket:
     """Cuts off a peer that sends too much, costs too much to parse, or never reads."""
@@ -37,7 +41,7 @@ class MeteredSocket:
                 self.cut_off()
                 return b""
             gevent.sleep(0.001)  # a socket that is never empty would keep the loop to itself
-        data = self._sock.recv(size)
+        data = bytes(_scratch[: self._sock.recv_into(_scratch, size)])
         self._parsing_since = time.thread_time() if len(data) == size else None
         if not self._bytes.spend(len(data)):
             self.cut_off()
