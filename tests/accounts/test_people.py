@@ -7,7 +7,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from socketio.exceptions import ConnectionError as SocketRefused
 
-from readroom.serving import usable_port
+from readroom.launching import usable_port
 from tests.support.server import PASSWORD, Person, Server, run_readroom
 from tests.support.sockets import Learner
 from tests.support.waiting import eventually

@@ -8,7 +8,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from readroom.serving import usable_port
+from readroom.launching import usable_port
 from tests.support.pages import assert_usable, button, choose, heading, is_working, signed_in
 from tests.support.platform import Platform
 from tests.support.waiting import eventually

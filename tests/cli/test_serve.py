@@ -13,7 +13,7 @@ import pytest
 import requests
 
 from readroom.certificates import self_signed_certificate
-from readroom.serving import usable_port
+from readroom.launching import usable_port
 from tests.support.server import Person, Server, run_readroom
 from tests.support.sockets import Dashboard, Learner, pass_check
 from tests.support.waiting import eventually

@@ -17,7 +17,7 @@ from readroom.live.log import Tick
 from readroom.live.room import Room
 from readroom.scoring.classroom import Choice, Identity, Joined, Seen
 from readroom.scoring.fold import Decided
-from readroom.serving import RELOCK_S
+from readroom.server_lock import RELOCK_S
 from readroom.settings import Settings
 from tests.support.cluster import SERVICES, Cluster
 from tests.support.history import database_of

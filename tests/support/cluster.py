@@ -11,8 +11,8 @@ import pytest
 import redis
 import yaml
 
+from readroom.launching import usable_port
 from readroom.live.cluster import LEASE
-from readroom.serving import usable_port
 from tests.support.server import Person, Server
 from tests.support.waiting import eventually
 

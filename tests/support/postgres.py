@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import psycopg
 
-from readroom.serving import usable_port
+from readroom.launching import usable_port
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import requests
 
-from readroom.serving import usable_port
+from readroom.launching import usable_port
 from tests.support.sockets import Dashboard, Learner
 from tests.support.waiting import eventually
 

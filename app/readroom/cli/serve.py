@@ -28,15 +28,15 @@ def serve(
     ] = False,
 ) -> None:
     """Run the server. Its data is under READROOM_DATA_DIR."""
-    from readroom import serving
+    from readroom import launching
     from readroom.certificates import self_signed_certificate
     from readroom.settings import load_settings
 
     if bool(cert) != bool(key) or (cert and self_signed):
         raise ReadroomError("For HTTPS, give both --cert and --key, or else --self-signed.")
     settings = load_settings()
-    port = serving.usable_port(host, port)
-    serving.check_start(settings)
+    port = launching.usable_port(host, port)
+    launching.check_start(settings)
     name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     if self_signed:
         public_name = urlsplit(settings.public_url or f"//{name}").hostname
@@ -51,7 +51,7 @@ def serve(
             ) from error
         options = ["--certfile", str(cert), "--keyfile", str(key)]
     os.environ["READROOM_LOCAL_URL"] = f"{'https' if cert else 'http'}://{name}:{port}"
-    command = serving.gunicorn_command("readroom.serving:announced_app()", host, port, *options)
+    command = launching.gunicorn_command("readroom.serving:announced_app()", host, port, *options)
     os.execv(command[0], command)
 
 

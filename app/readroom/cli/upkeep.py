@@ -32,7 +32,7 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Bring a backup back, into either kind of database. Stop the server first."""
-    from readroom.serving import claim
+    from readroom.server_lock import claim
     from readroom.settings import load_settings
     from readroom.upkeep import backup
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 from readroom.errors import ReadroomError
-from readroom.serving import usable_port
+from readroom.launching import usable_port
 from readroom.settings import DEFAULT_PORT
 from readroom.simulate import camera
 from readroom.simulate.demo_app import CODE

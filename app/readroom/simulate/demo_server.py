@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from readroom.errors import ReadroomError
-from readroom.serving import gunicorn_command, usable_port
+from readroom.launching import gunicorn_command, usable_port
 from readroom.simulate.demo_app import CLASSMATES_VARIABLE, LECTURES_VARIABLE
 
 HOST = "127.0.0.1"
