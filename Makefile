@@ -11,7 +11,8 @@ demo: install
 	$(BIN)/readroom demo $(ARGS)
 
 test: .venv/installed-tests
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	@# With a test process on each core, torch's threads would only wait for each other.
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-tests
 	$(BIN)/ruff check .
