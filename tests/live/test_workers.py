@@ -1,3 +1,5 @@
+import heapq
+import random
 import time
 
 import gevent
@@ -72,6 +74,22 @@ def test_overload_slows_the_pace_and_ease_brings_it_back():
     for _ in range(60):
         pace.step(0.02)
     assert pace.interval == 1
+
+
+def test_a_class_that_a_stall_left_in_step_gets_its_full_pace_back():
+    """A server that reads 1,500 frames a second, and 1,000 learners who all send at once."""
+    random.seed(0)
+    pace, due, free_at = Pace(), [0.0] * 1000, 0.0
+    for second in range(60):
+        waits = [0]
+        while due[0] < second + 1:
+            sent = due[0]
+            free_at = max(free_at, sent) + 1 / 1500
+            waits.append(free_at - sent)
+            heapq.heapreplace(due, max(sent + pace.scattered(), free_at))
+        pace.step(max(waits))
+    assert pace.scattered() == 1
+    assert max(waits) < 0.1
 
 
 @given(st.lists(st.floats(0, 2), max_size=200))

@@ -116,7 +116,7 @@ class LearnerEvents:
         try:
             return handler(connection, data) or {"status": "done"}
         except Refused as refused:
-            return refusal(refused) | {"interval": self._workers.pace.interval}
+            return refusal(refused) | {"interval": self._workers.pace.scattered()}
 
     def _frame(self, connection: Connection, jpeg: object) -> Message:
         return connection.seated().read(jpeg, connection.frames)

@@ -1,11 +1,13 @@
 """The pace: how often learners send frames, and how strictly each is held to it."""
 
+import random
 import time
 from dataclasses import dataclass
 
 USUAL_INTERVAL_S, LONGEST_INTERVAL_S = 1.0, 10.0
 BEHIND_S, AT_EASE_S = 0.25, 0.1  # how long frames wait to be read
 SLOW_DOWN, SPEED_UP = 1.3, 0.95  # each second
+SCATTER = 0.3  # of the interval, either way
 
 
 class Pace:
@@ -22,6 +24,14 @@ class Pace:
         elif longest_wait < AT_EASE_S:
             self.interval = max(self.interval * SPEED_UP, USUAL_INTERVAL_S)
         self._last_wait = longest_wait
+
+    def scattered(self) -> float:
+        """The time to one learner's next frame.
+
+        A stall leaves a class sending in step, and its bursts would look like overload for ever.
+        """
+        reach = min(SCATTER * self.interval, self.interval - USUAL_INTERVAL_S)
+        return self.interval + random.uniform(-reach, reach)
 
 
 @dataclass(slots=True)

@@ -88,7 +88,7 @@ class Seat:
         if track is not self._track:  # they paused, left or chose again while it was being read
             raise Refused("overtaken", "This frame is no longer wanted.")
 
-        pace = self._asked_interval = self._workers.pace.interval
+        pace = self._asked_interval = self._workers.pace.scattered()
         if isinstance(outcome, Unknown):
             self.room.log.append(Seen(self.room.clock(), self.ticket.seat, None))
             answer: Message = {"status": "unknown", "why": outcome}

@@ -55,7 +55,7 @@ export function describeReading({ retake, more_needed, interval }) {
   return [
     retake && RETAKE,
     more_needed && `To keep you anonymous, you count once ${more_needed} more share this way.`,
-    interval > 1 && `The server is busy, so it reads you every ${interval.toFixed(1)} s.`,
+    interval > 1 && "The server is busy, so it reads you less often.",
   ]
     .filter(Boolean)
     .join(" ");
