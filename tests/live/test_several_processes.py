@@ -123,9 +123,9 @@ def test_another_process_takes_over_from_a_killed_owner_and_loses_no_bucket(clus
         waits.append(time.monotonic() - killed_at)
         eventually(lambda: connected(lecture)).until(lambda second: second["present"] == 1)
         owner.start()
-        assert (
-            dashboard_at(owner, lecture).until(lambda second: second["present"])["signals"]["lost"]
-            == 1
+        # The roll call and the signals reach it apart, and a second may end between them.
+        dashboard_at(owner, lecture).until(
+            lambda second: second["present"] == second["signals"]["lost"] == 1
         )
     print(f"The dashboard was live again after {min(waits):.1f} to {max(waits):.1f} s")
     lecture.close()
