@@ -60,6 +60,13 @@ def test_an_unchanging_empty_chair_is_searched_every_ten_seconds(reader, haar_se
     assert len(haar_searches) == 3
 
 
+def test_most_who_sit_down_in_profile_are_found_by_the_next_whole_search(reader, faces):
+    paths = sorted((faces / "london" / "neutral_right_profile").glob("*.jpg"))[:8]
+    asides = (np.roll(camera.framed(cv2.imread(str(path))), 80, axis=1) for path in paths)
+    outcomes = [play(reader, [ROOM] * 24 + [aside] * 8)[-1] for aside in asides]
+    assert sum(isinstance(outcome, Reading) for outcome in outcomes) >= 6
+
+
 @pytest.mark.parametrize("away_s", range(1, 30, 4))
 def test_a_face_that_returns_elsewhere_is_found_within_three_frames(reader, away_s):
     rooms = [np.roll(ROOM, 30 * step, axis=1) for step in range(away_s)]

@@ -138,11 +138,8 @@ class Reader:
         if not hasattr(self._threads_own, "proposer"):
             self._threads_own.proposer = Proposer()
         proposer: Proposer = self._threads_own.proposer
-        region = sighting.track.to_search
-        # Between whole searches, only for someone who sits down and faces the screen.
-        yield from islice(
-            proposer.rounds(sighting.frame.grey, region or Region()), 1 if region else None
-        )
+        rounds = proposer.rounds(sighting.frame.grey, sighting.track.to_search or Region())
+        yield from rounds if sighting.track.seeks_profiles else islice(rounds, 1)
         if sighting.track.is_newly_lost:
             yield _grid(width, height)
             yield proposer.distant(sighting.frame.grey)

@@ -33,6 +33,7 @@ class Track:
     _searched_whole_at: float = -math.inf
     _vain_searches: int = 0
     _changed_frames: int = 0
+    _has_changed: bool = False  # since the last search of the whole picture
 
     def is_frozen(self, frame: Frame, at: float) -> bool:
         fingerprint = hash(frame.grey[::7, ::7].tobytes())
@@ -44,13 +45,21 @@ class Track:
     def is_newly_lost(self) -> bool:
         return self._vain_searches < THOROUGH_SEARCHES
 
+    @property
+    def seeks_profiles(self) -> bool:
+        """They are over half the cost, and a picture that had none has none until it changes."""
+        return self.to_search is None and (self.is_newly_lost or self._has_changed)
+
     def plan_search(self, frame: Frame, at: float) -> bool:
         """Whether a search is due. If so, `to_search` says where."""
         self.to_search = None
-        if self._searched is None or at - self._searched_whole_at >= SEARCH_EVERY_S:
+        if self._searched is None:
             return True
         # A face can have appeared only where the picture differs from the last one searched.
         changed = lighting.changed_region(self._searched, lighting.thumbnail(frame.grey))
+        self._has_changed |= changed is not None
+        if at - self._searched_whole_at >= SEARCH_EVERY_S:
+            return True
         if changed is None or self.is_newly_lost:
             return changed is not None
         self.to_search = changed
@@ -75,6 +84,6 @@ class Track:
         self._searched = lighting.thumbnail(frame.grey)
         self._vain_searches += 1
         if self.to_search is None:
-            self._searched_whole_at = at
+            self._searched_whole_at, self._has_changed = at, False
         self.box = too_far or self.box
         self.why_lost = Unknown.TOO_FAR if too_far else lighting.diagnose(self._searched)
