@@ -66,6 +66,27 @@ def test_the_command_reads_the_samples(name):
             ["Kim Oh: Hi", "so", "on", "Lee: Yes"],
             [("Kim Oh", "Hi"), (None, "so"), (None, "on"), ("Lee", "Yes")],
         ),
+        (
+            ["(Kim Oh)\nHi\n(Lee Wu)\nYes", "(Kim Oh)\nSo"],
+            [("Kim Oh", "Hi"), ("Lee Wu", "Yes"), ("Kim Oh", "So")],
+        ),
+        (
+            ["Kim Oh\nHi", "Lee Wu\nYes", "Kim Oh\nSo"],
+            [("Kim Oh", "Hi"), ("Lee Wu", "Yes"), ("Kim Oh", "So")],
+        ),
+        (["SO WE\nBEGIN", "AND GO\nON"], [(None, "SO WE BEGIN"), (None, "AND GO ON")]),
+        (
+            ["Kim: Hi", f"Lee Wu | {'Applied ' * 8}(she/her): Yes", "Kim: So"],
+            [("Kim", "Hi"), (f"Lee Wu | {'Applied ' * 8}(she/her)", "Yes"), ("Kim", "So")],
+        ),
+        (
+            ["Bayes Theorem: so", "Question: why", "the sets {a} and {b}, {i}once{/i}"],
+            [
+                (None, "Bayes Theorem: so"),
+                (None, "Question: why"),
+                (None, "the sets {a} and {b}, once"),
+            ],
+        ),
         ([" \nA --> B"], [(None, "A --> B")]),
         (["Kim Oh: Hi\nLee Wu: Yes"], [("Kim Oh", "Hi"), ("Lee Wu", "Yes")]),
         (

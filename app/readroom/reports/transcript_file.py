@@ -22,7 +22,8 @@ ENTITY = re.compile(r"&#?\w{1,30};")
 TAG = re.compile(
     r"</?(?:[biusc]|font|ruby|rt|lang|span|em|strong|br)(?:\.[^\s<>]{1,200})?"
     r"""(?:\s+[\w-]+=[^<>]{0,200}|\s*/|(?<=lang)\s+[\w-]+)?>"""
-    r"|</v>|<\d[\d:.]{4,14}>|\{\\[^{}]{1,200}\}|\{/?[biu]\}",
+    r"|</v>|<\d[\d:.]{4,14}>|\{\\[^{}]{1,200}\}"
+    r"|\{[biu]\}(?=(?:\{[biu]\}){0,2}[^{}]*\{/)|\{/[biu]\}",
     re.IGNORECASE,
 )
 VOICE = re.compile(r"<v(?:\.[^\s<>]{1,200})?(?:\s+([^<>]{0,200}))?>")
@@ -30,11 +31,17 @@ WORD_TIME = re.compile(r"<\d[\d:.]{4,14}><c>")
 # "Name:", or a name in brackets. Group 2 is the bracketed form, which a sound can also take.
 LABEL = re.compile(
     r"(>> ?|- )?(?:(?![^:：]{1,60}[:：](?!\S))[\[(]([^\[\]()]{1,60})[\])] +"
-    r"|([^:：]{1,60})(?:: +|:$|： *))"
+    r"|([^:：]{1,100})(?:: +|:$|： *))"
 )
-# Within one cue: a captioner's sign, or a line that begins with a name and a colon.
+# Within one cue: a captioner's sign, a line that begins "Name:", or Meet's line "(Full Name)".
 NEW_TURN = re.compile(
     r"\s(?=>> ?[^:>]{1,40}: )|\n(?=-? ?(?:[^\sa-z:][^\s:]{0,30} ){0,3}[^\sa-z:][^\s:]{0,30}: )"
+    r"|\n(?=\([^\sa-z()][^\s()]{0,30} [^()\n]{1,40}\)\n)"
+)
+HEADING = re.compile(
+    r"\b(answer|chapter|definition|example|exercise|hint|lemma|note|part|problem|proof|question"
+    r"|remember|rule|section|slide|step|summary|theorem|warning)\b",
+    re.IGNORECASE,
 )
 NAME_PARTICLES = {"al", "bin", "da", "de", "del", "den", "der", "di", "la", "le", "van", "von", "y"}
 LABELLED_SHARE, SURE_FROM_CUES = 0.6, 5
@@ -53,7 +60,7 @@ def read_transcript(file: IO[bytes], name: str) -> list[Cue]:
     turns = [turn for caption in captions for turn in _turns(caption, name)]
     if any(WORD_TIME.search(caption.raw_text) for caption in captions):
         turns = list(_without_rolled_lines(turns))
-    if not (cues := list(_with_speakers(turns))):
+    if not (cues := list(_with_speakers(_with_names_above(turns)))):
         raise ReadroomError(f"{name} has times, but no words.")
     return sorted(cues, key=lambda cue: cue.start)
 
@@ -114,9 +121,24 @@ def _without_rolled_lines(cues: Sequence[Cue]) -> Iterator[Cue]:
         last = lines[-1]
 
 
+def _with_names_above(cues: list[Cue]) -> list[Cue]:
+    """Teams' text form has the speaker's bare name as the first line of every cue."""
+    parts = [cue.text.partition("\n") for cue in cues]
+    names = {name for name, _, _ in parts}
+    is_that_form = (
+        len(names) < len(cues)
+        and all(said and not cue.speaker for cue, (_, _, said) in zip(cues, parts, strict=True))
+        and all(_is_like_a_name(n.split()) and not LABEL.match(f"{n} ") for n in names)
+    )
+    named = zip(cues, parts, strict=True)
+    return [c._replace(speaker=n, text=said) for c, (n, _, said) in named] if is_that_form else cues
+
+
 def _with_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
     """Words before a colon are a speaker if they look like a name, or most cues begin so."""
     labels = [None if cue.speaker else LABEL.match(one_line(cue.text)) for cue in cues]
+    if not all(labels):  # else somebody may call themselves "Exercise Group"
+        labels = [None if label and _is_heading(label[0]) else label for label in labels]
     counts = Counter(label[2] or label[3] for label in labels if label)
     is_labelled = counts.total() >= LABELLED_SHARE * len(cues)
     names = [name for name in counts if _is_like_a_name(name.split())]
@@ -144,6 +166,10 @@ def _with_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
             text, speaker = text[label.end() :], (label[2] or label[3]).strip()
         if text:
             yield Cue(cue.start, cue.end, speaker, text)
+
+
+def _is_heading(label: str) -> bool:
+    return len(label.split()) <= 3 and bool(HEADING.search(label))
 
 
 def _is_all(counts: Counter[str], cues: Sequence[Cue]) -> bool:
