@@ -9,6 +9,8 @@ from tests.support.pages import assert_usable, button, choose, heading, is_worki
 from tests.support.transcripts import SHAPES
 from tests.support.waiting import eventually
 
+JOURNAL = "JSON.parse(Object.entries(localStorage).find(([key]) => key.endsWith('timeline'))[1])"
+
 
 def test_from_the_term_to_a_moment_its_words_and_an_export(open_browser, demo_url, tmp_path):
     page = open_browser().new_page()
@@ -68,6 +70,8 @@ def test_from_the_term_to_a_moment_its_words_and_an_export(open_browser, demo_ur
     assert_usable(page)
     page.get_by_role("link", name="Line it up").click()
     assert_usable(page)
+    page.go_back()
+    page.get_by_text("Replace or remove it").click()
     (file := tmp_path / "talk.vtt").write_text(SHAPES["teams"], encoding="utf-8")
     page.get_by_label("What was being said?").set_input_files(file)
     expect(page.get_by_role("alert")).to_contain_text("Read 3 lines")
@@ -90,6 +94,8 @@ def test_a_learner_sees_their_own_timeline_and_what_to_watch_again(open_browser,
     lecture.dashboard().ask("mark", {"kind": "topic", "label": "<i>Bias</i>"})
     expect(page.locator("#score")).not_to_have_text("–")
     eventually(lambda: page.evaluate("JSON.stringify(localStorage).includes('Bias')"))
+    lecture.dashboard().ask("mark", {"kind": "exercise"})
+    eventually(lambda: page.evaluate(f"{JOURNAL}.excused.length"))
     button(page, "I'm lost").click()
     expect(page.locator("#said")).to_contain_text("Sent")
     lecture.end()
@@ -99,11 +105,12 @@ def test_a_learner_sees_their_own_timeline_and_what_to_watch_again(open_browser,
     expect(page.locator("#own-timeline canvas")).to_be_visible()
     assert_usable(page)
 
-    # As if they had also looked away from 10:00 to 11:00, and for a moment at 20:00.
+    # As if they had looked away from 10:00 to 11:00, for a moment at 20:00, and in an exercise.
     page.evaluate("""() => {
         const key = Object.keys(localStorage).find((key) => key.endsWith("timeline"));
         const journal = JSON.parse(localStorage[key]);
-        for (const step of [60, 61, 62, 63, 64, 65, 120]) journal.scores[step] = 15;
+        for (const step of [60, 61, 62, 63, 64, 65, 120, 150, 151, 152]) journal.scores[step] = 15;
+        journal.excused = [150, 151, 152];
         localStorage[key] = JSON.stringify(journal);
     }""")
     page.reload()

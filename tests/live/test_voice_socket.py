@@ -42,7 +42,7 @@ def test_a_check_in_is_pooled_and_survives_a_learners_reload(lecture):
         1,
     ]
     lecture.end()
-    assert [one["mean"] for one in lecture.record()["check_ins"]] == [3.67]
+    assert [one["mean"] for one in lecture.record()["check_ins"]] == [3.7]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from sqlalchemy import update
 
 from readroom.courses.operations import find_by_code
 from readroom.db.tables import Lecture
+from readroom.lectures.markers import set_marker
+from readroom.scoring.markers import Mark, Marker
 from readroom.simulate.history import learner_rows, store_lecture
 from tests.support.history import database_of, past_lecture
 from tests.support.transcripts import SHAPES
@@ -113,3 +115,15 @@ def test_the_admin_searches_filters_and_pages_in_their_own_zone(server):
     assert listed(cameras="off") == listed(page=10**30) == []
     assert server.admin.get("/admin/lectures?since=soon").status_code == 400
     assert "Pat" not in server.admin.get("/admin/lectures").text
+
+
+def test_an_exercise_marked_afterwards_takes_the_cameras_alerts_with_it(server):
+    lecture = past_lecture(server, server.admin.new_course())
+
+    def camera_alerts():
+        return [alert for alert in lecture.record()["alerts"] if alert["source"] == "camera"]
+
+    first = camera_alerts()[0]
+    with database_of(server) as db:
+        db.write(set_marker, lecture.id, Marker(first["raised_at"] - 2, Mark.EXERCISE))
+    assert first not in camera_alerts()

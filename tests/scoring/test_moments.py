@@ -86,6 +86,19 @@ def test_without_a_camera_those_who_are_lost_make_the_moments():
     assert (moment.kind, moment.start, moment.during) == ("lost", 1120, 75)
 
 
+def test_being_lost_for_most_of_a_short_lecture_is_a_moment():
+    lost = [0] * 4 + [3] * 40 + [0] * 16
+    (moment,) = moments([Point(5 * i, 0, 4, lost=count) for i, count in enumerate(lost)])
+    assert (moment.kind, moment.start, moment.end) == ("lost", 20, 220)
+
+
+def test_the_worst_check_in_ranks_first():
+    counts = ([0, 0, 3, 1, 0], [0, 0, 0, 1, 3], [4, 0, 0, 0, 0], [0, 3, 1, 0, 0])
+    check_ins = [CheckIn(100 * i, 4, 4, own) for i, own in enumerate(counts)]
+    found = find_moments([Point(0, 0, 4)], stretches([]), check_ins, 50)
+    assert [moment.during for moment in found] == [1, 2.25]
+
+
 @given(st.lists(st.tuples(st.none() | st.integers(1, 100), st.integers(5, 200)), max_size=12))
 def test_any_timeline_gives_moments_that_lie_within_it(levels):
     timeline = steps(*levels)

@@ -48,6 +48,13 @@ def test_several_who_are_lost_raise_an_alert_even_in_an_exercise():
     assert (alert.source, alert.since, alert.read, alert.recovered_at) == ("learners", 10, 3, 25)
 
 
+def test_got_it_from_others_is_no_recovery_of_those_who_were_lost():
+    lecture = Scripted().play(1, [None] * 4)
+    lecture.then(Signalled, "0", Signal.LOST).then(Signalled, "1", Signal.LOST).play(20, [None] * 4)
+    (alert,) = lecture.then(Signalled, "2", Signal.GOT_IT).play(110, [None] * 4).alerts
+    assert (alert.recovered_at, alert.lapsed_at) == (None, 121)
+
+
 def test_a_reload_does_not_end_the_alert_of_those_who_are_lost():
     lecture = Scripted().play(1, [None] * 3)
     for seat in "12":

@@ -31,4 +31,5 @@ def chart_data(
 
 
 def check_in_data(check_in: CheckIn) -> Message:
-    return asdict(check_in) | {"mean": check_in.mean and round(check_in.mean, 2)}
+    """Rounded as it is shown, since a page would round 2.25 up where a report rounds it down."""
+    return asdict(check_in) | {"mean": check_in.mean and round(check_in.mean, 1)}

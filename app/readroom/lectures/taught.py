@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from readroom.db.tables import Lecture
 from readroom.lectures import record
-from readroom.scoring.alerts import Alert
+from readroom.scoring.alerts import Alert, Source
 from readroom.scoring.buckets import BUCKET_S
 from readroom.scoring.check_ins import CheckIn, mean_answer
 from readroom.scoring.digest import Digest, digest
@@ -90,15 +90,16 @@ def read_taught(session: Session, lecture: Lecture) -> Taught:
     alerts = record.read_alerts(session, lecture.id)
     check_ins = record.read_check_ins(session, lecture.id)
 
-    def counts(at: int) -> bool:
+    def counts(at: int, by_camera: bool = False) -> bool:
         # Within the second in which a break began, they came first, or they would not be there.
-        return not (stretch_at(parts, at).is_break and stretch_at(parts, at - 1).is_break)
+        around = (stretch_at(parts, at - 1), stretch_at(parts, at))
+        return not all(p.suspends_camera_alerts if by_camera else p.is_break for p in around)
 
     return Taught(
         lecture,
         markers,
         parts,
         without_breaks(record.read_timeline(session, lecture.id), parts),
-        [alert for alert in alerts if counts(alert.raised_at)],
+        [alert for alert in alerts if counts(alert.raised_at, alert.source == Source.CAMERA)],
         [check_in for check_in in check_ins if counts(check_in.at)],
     )

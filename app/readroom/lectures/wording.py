@@ -39,7 +39,8 @@ def describe_alert(alert: Alert, threshold: int, is_past: bool = False) -> str:
 
 def describe_ending(alert: Alert) -> str:
     if alert.recovered_at is None:
-        return "No recovery was seen."
+        by_then = f" by {clock(alert.lapsed_at)}, when it lapsed" if alert.lapsed_at else ""
+        return f"No recovery was seen{by_then}."
     when = clock(alert.recovered_at)
     if alert.kind == Kind.CONFUSION:
         is_said = alert.source == Source.LEARNERS

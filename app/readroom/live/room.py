@@ -30,6 +30,7 @@ class Prompt(NamedTuple):
     on_break: bool = False
     check_in: int | None = None
     topic: str | None = None  # for the timeline that their browser keeps
+    may_look_away: bool = False  # likewise
 
 
 class Room:
@@ -108,8 +109,9 @@ class Room:
         return chart_data(points, fold.alerts.all.values(), fold.check_ins, fold.markers)
 
     def prompt(self) -> Prompt:
-        asking = self.fold.asking
-        return Prompt(self.stretch.is_break, asking.at if asking else None, self.stretch.topic)
+        asking, now = self.fold.asking, self.stretch
+        check_in = asking.at if asking else None
+        return Prompt(now.is_break, check_in, now.topic, now.suspends_camera_alerts)
 
     def for_learner(self, seat: str) -> Message:
         """What a page that has just joined, or joined again, must catch up on."""

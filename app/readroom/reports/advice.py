@@ -4,7 +4,7 @@ import calendar
 from collections.abc import Sequence
 from statistics import fmean
 
-from readroom.scoring.comparisons import FEWEST_A_SIDE, Comparison, Factor, Held
+from readroom.scoring.comparisons import BEFORE_AND_AFTER, FEWEST_A_SIDE, Comparison, Factor, Held
 from readroom.text import counted
 
 PLURALS = {"demo": "demos", "discussion": "discussions", "exercise": "exercises", "video": "videos"}
@@ -43,10 +43,11 @@ def finding(comparison: Comparison) -> str:
         return f"To compare {these} with {others} takes {more} {where}."
     sign = 1 if estimate.value >= 0 else -1
     low, high = sorted(sign * end for end in estimate.interval)
+    is_expected = sign < 0 and comparison.factor in BEFORE_AND_AFTER
     return (
         f"{these[0].upper()}{these[1:]} scored {abs(estimate.value):.1f} points "
         f"{'higher' if sign > 0 else 'lower'} than {others} (95% interval {low:.1f} to {high:.1f})."
-    )
+    ) + is_expected * " Attention falls as any lecture goes on, so this is no reason to stop."
 
 
 def suggestion(comparison: Comparison) -> str:

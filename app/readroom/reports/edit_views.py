@@ -10,7 +10,6 @@ from wtforms.validators import DataRequired, Length
 
 from readroom.accounts.uploads import takes_files, uploaded
 from readroom.courses.forms import LONGEST_TITLE
-from readroom.db.tables import Lecture
 from readroom.errors import ReadroomError
 from readroom.lectures.operations import LectureDetails, change_lecture
 from readroom.lectures.taught import read_taught
@@ -57,14 +56,14 @@ class DetailsForm(FlaskForm):  # type: ignore[misc]
 @blueprint.route("/edit", methods=["GET", "POST"])
 def details(lecture_id: int) -> ResponseReturnValue:
     lecture = own_lecture(lecture_id)
-    form = _details_form(lecture)
+    form = DetailsForm(obj=lecture, offset=clock(lecture.offset_s))
     if form.validate_on_submit():
         data = form.data
         changed = LectureDetails(data["title"], data["is_trial"], data["recording"], form.offset_s)
         site.db.write(change_lecture, lecture.id, changed)
         flash("Saved.")
         return redirect(url_for("reports.lecture", lecture_id=lecture.id))
-    return _edit_page(lecture, form)
+    return render_template("reports/edit.html", lecture=lecture, form=form)
 
 
 @blueprint.post("/transcript")
@@ -74,13 +73,13 @@ def upload(lecture_id: int) -> ResponseReturnValue:
     if "remove" in request.form:
         site.db.write(transcripts.remove_transcript, lecture.id)
         flash("The transcript is removed.")
-        return redirect(url_for(".details", lecture_id=lecture.id))
+        return redirect(url_for(".transcript", lecture_id=lecture.id))
     try:
         file = uploaded("transcript", "a transcript file")
         cues = off_the_loop(read_transcript, file.stream, one_line(file.filename)[:80])
     except ReadroomError as error:
         flash(f"{error} Nothing was changed.")
-        return _edit_page(lecture, _details_form(lecture, formdata=None)), 400
+        return transcript(lecture.id), 400
     site.db.write(transcripts.store_transcript, lecture, cues)
     flash(
         f"Read {counted(len(cues), 'line')}, to {clock(cues[-1].end)}. "
@@ -90,7 +89,7 @@ def upload(lecture_id: int) -> ResponseReturnValue:
 
 
 @blueprint.get("/transcript")
-def transcript(lecture_id: int) -> ResponseReturnValue:
+def transcript(lecture_id: int) -> str:
     lecture = own_lecture(lecture_id)
     taught = site.db.read(read_taught, lecture)
     lines = transcripts.shaded(site.db.read(transcripts.read_cues, lecture), taught)
@@ -114,12 +113,3 @@ def transcript(lecture_id: int) -> ResponseReturnValue:
         page=page,
         has_more=len(lines) > page * LINES_A_PAGE,
     )
-
-
-def _details_form(lecture: Lecture, **options: None) -> DetailsForm:
-    return DetailsForm(obj=lecture, offset=clock(lecture.offset_s), **options)
-
-
-def _edit_page(lecture: Lecture, form: DetailsForm) -> str:
-    lines = len(site.db.read(transcripts.read_cues, lecture))
-    return render_template("reports/edit.html", lecture=lecture, form=form, lines=lines)

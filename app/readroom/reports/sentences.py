@@ -3,6 +3,7 @@
 from readroom.lectures.taught import Taught
 from readroom.lectures.wording import SIGNAL_WORDS
 from readroom.scoring.alerts import Kind, Source
+from readroom.scoring.buckets import BUCKET_S
 from readroom.scoring.moments import CHECK_IN, DIP, RECOVERY, SIGNALS, Moment
 from readroom.scoring.signals import Signal
 from readroom.scoring.summary import in_stretches
@@ -37,6 +38,10 @@ def describe_moment(moment: Moment) -> str:
         return f"The check-in at {at} averaged {during:.1f} of 5{down}"
     state = moment.kind.capitalize() + " (experimental)" * (moment.kind in EXPERIMENTAL)
     return f"{state} rose from {before:.0f}% to {during:.0f}% at {at}, for {length}"
+
+
+def is_too_short(taught: Taught) -> bool:
+    return BUCKET_S * len(taught.timeline) < LEAST_TO_JUDGE_S
 
 
 def opening(taught: Taught) -> list[str]:

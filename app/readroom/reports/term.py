@@ -74,7 +74,7 @@ class Term:
         return compare(self.held, self.by_camera) if len(self.held) > 1 else []
 
     @property
-    def lectures_needed(self) -> int:
+    def lectures_needed(self) -> int | None:
         return lectures_needed(self.held)
 
     @property
@@ -93,7 +93,7 @@ class Term:
                 {
                     "title": one.title,
                     "score": one.mean_score and round(one.mean_score, 1),
-                    "answer": one.mean_answer and round(one.mean_answer, 2),
+                    "answer": one.mean_answer and round(one.mean_answer, 1),
                     "is_change": one in self.changes,
                 }
                 for one in self.counted

@@ -32,6 +32,9 @@ class Factor(StrEnum):
     AFTER_CHECK_INS = "after_check_ins"
 
 
+BEFORE_AND_AFTER = (Factor.AFTER_BREAKS, Factor.AFTER_CHECK_INS)
+
+
 @dataclass(frozen=True)
 class Held:
     """A lecture, by one measure."""
@@ -96,16 +99,20 @@ def compare(lectures: Sequence[Held], by_camera: bool) -> list[Comparison]:
         if not one.estimate or one.estimate.chance > FALSE_ALARM_RATE / (tested - place):
             break
         # Attention falls as any lecture goes on, so a fall after a break is not the break's doing.
-        is_after = one.factor in (Factor.AFTER_BREAKS, Factor.AFTER_CHECK_INS)
-        size = one.estimate.value if is_after else abs(one.estimate.value)
+        size = one.estimate.value if one.factor in BEFORE_AND_AFTER else abs(one.estimate.value)
         found[place] = replace(one, is_clear=size >= LEAST_EFFECT_POINTS)
     return sorted(found, key=lambda one: -abs(one.estimate.value) if one.estimate else 0)
 
 
-def lectures_needed(lectures: Sequence[Held]) -> int:
-    """About how many would show a difference of `SOUGHT_POINTS` four times in five."""
+def lectures_needed(lectures: Sequence[Held]) -> int | None:
+    """About how many would show a difference of `SOUGHT_POINTS` four times in five.
+
+    None while there are too few to tell how much they vary.
+    """
+    if len(lectures) < 2 * FEWEST_A_SIDE:
+        return None
     deviations = 2.7 + 0.85  # for the shared false alarm rate, and for that power
-    spread = variance(lecture.mean for lecture in lectures)
+    spread = variance(lecture.compared for lecture in lectures)
     return 2 * max(math.ceil(2 * spread * (deviations / SOUGHT_POINTS) ** 2) + 2, FEWEST_A_SIDE)
 
 

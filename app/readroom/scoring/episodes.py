@@ -33,18 +33,26 @@ class Episode(NamedTuple):
     height: float
 
 
-def rises(starts: Series, values: Series, weights: Series, least: float) -> Iterator[Episode]:
+def rises(
+    starts: Series, values: Series, weights: Series, least: float, at_rest: float | None = None
+) -> Iterator[Episode]:
     """Runs that lie `least` or more above the minutes before them, and beyond the series' noise.
 
-    `weights` is how many learners each value rests on.
+    `weights` is how many learners each value rests on. `at_rest` is the level that the series
+    starts from, if that is known.
     """
     if len(values) < LEAST_LEVEL_FROM + SHORTEST or np.ptp(values) < least:
         return
-    yield from _rises(starts, values, weights, least, _noise(values))
+    yield from _rises(starts, values, weights, least, _noise(values), at_rest)
 
 
 def _rises(
-    starts: Series, values: Series, weights: Series, least: float, noise: float
+    starts: Series,
+    values: Series,
+    weights: Series,
+    least: float,
+    noise: float,
+    at_rest: float | None,
 ) -> Iterator[Episode]:
     gaps = set((np.flatnonzero(np.diff(starts) > LONGEST_GAP_S + BUCKET_S) + 1).tolist())
     segmenter = KernelCPD("linear", min_size=SHORTEST).fit(values - values.mean())
@@ -60,7 +68,7 @@ def _rises(
         if len(before) >= LEAST_LEVEL_FROM:
             level = float(max(np.median(before), np.median(before[-LEVEL_FROM:])))
         else:
-            before, level = values, float(np.median(values))
+            before, level = values, float(np.median(values)) if at_rest is None else at_rest
         last = place
         height = means[place] - level
         while last + 1 < len(segments) and segments[last][1] not in gaps:
@@ -81,7 +89,7 @@ def _rises(
             yield Episode(first, end, level, float(whole))
             if LEVEL_FROM <= end - first < len(values):  # so long that it has episodes of its own
                 part = slice(first, end)
-                for inner in _rises(starts[part], values[part], weights[part], least, noise):
+                for inner in _rises(starts[part], values[part], weights[part], least, noise, None):
                     if inner.first:
                         yield inner._replace(first=first + inner.first, end=first + inner.end)
             place = last

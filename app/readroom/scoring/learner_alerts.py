@@ -28,6 +28,7 @@ DROP_STANDARD_ERRORS = 2.5
 class LearnerAlerts:
     def __init__(self, alerts: Alerts, threshold: int, limits: Limits) -> None:
         self._alerts, self._threshold, self._limits = alerts, threshold, limits
+        self._were_lost: set[str] = set()  # seats, since the open alert was raised
 
     def step(self, at: int, signals: Signals, classroom: Classroom, is_break: bool) -> None:
         for cause in CAUSES:
@@ -63,10 +64,12 @@ class LearnerAlerts:
         needed = max(min(2, present), math.ceil(self._limits.lost_share * present))
         # An open one goes by its own count, so that arrivals do not dilute it, and counts those
         # who are away too, so that a reload does not end it.
-        if alert := self._alerts.open(CONFUSION):
-            if signals.standing(Signal.LOST) <= alert.read / 2:  # mere fading is no recovery
-                has_got_it = signals.standing(Signal.GOT_IT) >= alert.read / 2
-                return Ending.RECOVERED if has_got_it else Ending.LAPSED
+        alert, lost = self._alerts.open(CONFUSION), signals.standing(Signal.LOST)
+        self._were_lost = self._were_lost | lost if alert else lost
+        if alert:
+            if len(lost) <= alert.read / 2:  # mere fading is no recovery
+                caught_up = self._were_lost & signals.standing(Signal.GOT_IT)
+                return Ending.RECOVERED if len(caught_up) >= alert.read / 2 else Ending.LAPSED
             needed = 2 * alert.read
         return Finding(int(min(since)), len(since)) if len(since) >= needed else None
 

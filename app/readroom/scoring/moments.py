@@ -38,12 +38,7 @@ class Moment:
     def weight(self) -> float:
         """Size by length. A state or a recovery counts less, as it often retells a dip."""
         if self.kind == CHECK_IN:
-            size = (
-                100 - as_points(self.during)
-                if self.before is None
-                else 25 * (self.before - self.during)
-            )
-            return size * math.sqrt(CHECK_IN_SPEAKS_FOR_S) / 2
+            return (100 - as_points(self.during)) * math.sqrt(CHECK_IN_SPEAKS_FOR_S) / 2
         size = abs(self.during - (self.before or 0))
         share = WEIGHTS.get(self.kind, OTHER_WEIGHT)
         return share * size * math.sqrt(min(self.end - self.start, LONG_S))
@@ -119,7 +114,7 @@ def _signalled(columns: dict[str, Series], parts: Sequence[Stretch]) -> Iterator
     starts, present = columns["start"][usable], present[usable]
     for signal in SIGNALS:
         said = columns[signal][usable]
-        for peak in rises(starts, 100 * said / present, present, LEAST_SIGNAL_PERCENT):
+        for peak in rises(starts, 100 * said / present, present, LEAST_SIGNAL_PERCENT, at_rest=0):
             inside = slice(peak.first, peak.end)
             if said[inside].max() >= min(2, present[inside].max()):  # one learner is not the class
                 most = float(100 * (said / present)[inside].max())

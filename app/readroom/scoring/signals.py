@@ -66,8 +66,8 @@ class Signals:
         """A signal waits out a reconnect, but counts only while its learner is there."""
         return SignalCounts(*(len(self.times(signal, present)) for signal in Signal))
 
-    def standing(self, signal: Signal) -> int:
-        return sum(entry.is_on for entry in self._last[signal].values())
+    def standing(self, signal: Signal) -> set[str]:
+        return {seat for seat, entry in self._last[signal].items() if entry.is_on}
 
     def times(self, signal: Signal, present: Container[str]) -> list[float]:
         return [e.at for e in self._last[signal].values() if e.is_on and e.seat in present]

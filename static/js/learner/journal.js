@@ -3,6 +3,7 @@
 export const STEP_S = 10;
 
 export class Journal {
+  mayLookAway = false;
   #memory;
   #zeroAt; // the lecture's start, by this device's clock
   #step;
@@ -23,12 +24,16 @@ export class Journal {
     this.#zeroAt = Date.now() / 1000 - at;
     if (this.#memory.read().startedAt === started_at) return;
     this.#memory.clear();
-    this.#memory.update({ startedAt: started_at, scores: {}, lost: [], answers: [], topics: [] });
+    const empty = { scores: {}, excused: [], lost: [], answers: [], topics: [] };
+    this.#memory.update({ startedAt: started_at, ...empty });
   }
 
   score(score) {
     const step = Math.floor(this.#now() / STEP_S);
-    if (step !== this.#step) this.#closeStep();
+    if (step !== this.#step) {
+      this.#closeStep();
+      if (this.mayLookAway) this.#change("excused", (steps) => [...steps, step]);
+    }
     this.#step = step;
     this.#scores.push(score);
   }

@@ -37,8 +37,9 @@ export async function showReview(journal) {
   plot = lineChart(byId("own-timeline"), { height: 170, data, series: [{ label: "Score" }] });
 }
 
-function partsToWatchAgain({ scores, lost, answers, topics }) {
-  const low = Object.keys(scores).filter((step) => scores[step] < TURNED_AWAY_BELOW);
+function partsToWatchAgain({ scores, excused, lost, answers, topics }) {
+  const isLow = (step) => scores[step] < TURNED_AWAY_BELOW && !excused.includes(Number(step));
+  const low = Object.keys(scores).filter(isLow);
   const steps = low.map((step) => part(step * STEP_S, step * STEP_S + STEP_S, "you looked away"));
   const before = (at, why) => part(Math.max(at - BEFORE_SAYING_S, 0), at, why);
   const parts = [

@@ -54,7 +54,8 @@ export class Voice {
     this.#draw();
   }
 
-  prompt({ on_break, check_in, topic }) {
+  prompt({ on_break, check_in, topic, may_look_away }) {
+    this.#journal.mayLookAway = may_look_away;
     if (this.#isSeated) this.#journal.topic(topic);
     const isNew = check_in !== this.#checkIn;
     this.onBreak = on_break;
