@@ -7,12 +7,19 @@ import unicodedata
 from readroom.errors import ReadroomError
 
 EMAIL = re.compile(r'(?=.{3,254}\Z)[^@\s,;:<>()\[\]"\\]+@[^@\s,;:<>()\[\]"\\]+\Z')
+TITLES = {"dr", "prof", "professor", "mr", "mrs", "ms", "mx", "phd"}
 
 
 def one_line(text: str | None) -> str:
     """Single-spaced, and without the control codes and lone surrogates that databases refuse."""
     spaced = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text or "")
     return unicodedata.normalize("NFC", " ".join(spaced.split()))
+
+
+def name_words(name: str) -> set[str]:
+    """Whatever their order, accents, titles and "(she/her)"."""
+    plain = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)", "", name).casefold())
+    return set(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", plain))) - TITLES
 
 
 def clock(seconds: float) -> str:

@@ -159,7 +159,25 @@ def test_an_id_does_not_hand_one_learners_link_to_another(server):
     course = server.admin.new_course()
     course.enrol(b"ID,Name,Email\n1,Ada,ada@example.edu")
     assert "remove Ada first" in course.preview(b"ID,Name,Email\n1,Bob,bob@example.edu").text
-    assert len(read("Name,Student ID\nAda,N/A\nBob,N/A\nCy,N/A").problems) == 2
+    assert len(read("Name,Student ID\nMaria Garcia,1\nMario Garcia,1").problems) == 1
+    assert len(read("Name,Student ID\nAda,N/A\nBob,N/A\nCy,-\nDi,-").people) == 4
+
+
+def test_one_systems_ids_and_anothers_addresses_make_one_roster(server):
+    course = server.admin.new_course()
+    course.enrol("Name,ID\nZoë Müller,007\nLi Na d'Arc,008\nKim,1\nKim,2".encode())
+    addresses = "Zoë Müller <zoe@example.edu>, Li Na d'Arc <li@example.edu>, Kim <k@example.edu>"
+    assert "1 added, 2 changed" in course.enrol(addresses.encode()).text
+    assert "0 added, 0 changed" in course.enrol(CLEAN.replace("00", "").encode()).text
+
+
+@pytest.mark.parametrize(
+    "pasted", ["Al <a@x.edu>, b@x.edu, Cy <c@x.edu>; d@x.edu", "a@x.edu b@x.edu c@x.edu d@x.edu"]
+)
+def test_no_address_of_a_pasted_line_is_lost(pasted):
+    people = read(pasted).people
+    assert [person.email for person in people] == [f"{letter}@x.edu" for letter in "abcd"]
+    assert all(person.name in ("Al", "Cy", person.email) for person in people)
 
 
 def test_a_personal_link_names_nobody_elsewhere_and_its_data_goes_with_its_entry(server, lecture):

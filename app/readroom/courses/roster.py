@@ -1,8 +1,10 @@
 """A course's roster, and whom it admits."""
 
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
@@ -33,9 +35,12 @@ def read_entries(session: Session, course_id: int) -> list[RosterEntry]:
 def plan(session: Session, course_id: int, people: Sequence[Person]) -> Plan:
     entries = read_entries(session, course_id)
     by_key = {key: entry for entry in entries for key in keys(_as_person(entry))}
+    by_keys = [{by_key[key] for key in keys(person) if key in by_key} for person in people]
+    strangers = [person for person, found in zip(people, by_keys, strict=True) if not found]
+    by_name = _namesakes(strangers, set(entries).difference(*by_keys))
     new, changed, matched = [], {}, set[RosterEntry]()
-    for person in people:
-        found = {by_key[key] for key in keys(person) if key in by_key}
+    for person, found in zip(people, by_keys, strict=True):
+        found = {by_name[person]} if person in by_name else found
         if len(found) > 1 or found & matched:
             raise ReadroomError(
                 f"{person.name}'s email and student ID do not belong to one and the same learner "
@@ -54,7 +59,9 @@ def plan(session: Session, course_id: int, people: Sequence[Person]) -> Plan:
             )
         # A file that lacks a column does not blank it, and a bare address does not replace a name.
         name = old.name if person.name == person.email else person.name
-        merged = Person(name, person.email or old.email, person.student_id or old.student_id)
+        has_lost_zeros = (old.student_id or "").lstrip("0") == person.student_id
+        student_id = old.student_id if has_lost_zeros else person.student_id or old.student_id
+        merged = Person(name, person.email or old.email, student_id)
         if merged != old:
             changed[entry] = merged
     missing = [entry for entry in entries if entry not in matched]
@@ -82,7 +89,8 @@ def apply(
 def remove(session: Session, course_id: int, entry_keys: Sequence[str]) -> None:
     """With their named data, which they could no longer reach to see or erase."""
     own = delete(RosterEntry).filter_by(course_id=course_id).where(RosterEntry.key.in_(entry_keys))
-    erase(session, session.scalars(own.returning(RosterEntry.key)).all())
+    # Not through the session, which would look for each loaded entry among the keys.
+    erase(session, session.connection().scalars(own.returning(RosterEntry.key)).all())
     announce(session, CourseChanged(course_id))
 
 
@@ -100,6 +108,20 @@ def admits(session: Session, course: Course, visit: Visit | None) -> bool:
     """A platform vouches for its own course's learners."""
     is_launched = visit and visit.course_code == course.code
     return bool(course.is_open or is_launched or entry_of(session, course, visit))
+
+
+def _namesakes(people: Sequence[Person], entries: set[RosterEntry]) -> dict[Person, RosterEntry]:
+    """One system lists addresses, another IDs. A name joins them, if nobody else has it."""
+    by_name = {entry.name.casefold(): entry for entry in entries}
+    bearers = Counter(one.name.casefold() for one in chain(people, map(_as_person, entries)))
+    return {
+        person: entry
+        for person in people
+        if (entry := by_name.get(name := person.name.casefold()))
+        and bearers[name] == 2
+        and not (person.email and entry.email)
+        and not (person.student_id and entry.student_id)
+    }
 
 
 def _as_person(entry: RosterEntry) -> Person:

@@ -4,14 +4,13 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import islice
 from typing import IO, NamedTuple
 
 from readroom.errors import ReadroomError
 from readroom.files import as_text, read_bytes
 from readroom.table_files import Columns, NoHeader, Row, read_table
-from readroom.text import EMAIL, one_line
+from readroom.text import EMAIL, name_words, one_line
 
 MOST_MB, MOST_ROWS = 10, 20_000
 LONGEST_NAME, LONGEST_ID = 100, 64
@@ -19,23 +18,28 @@ HEADINGS = {
     "name": ("student", "student name", "full name", "learner", "display name", "participant"),
     "given": ("first name", "given name", "given names", "forename", "first", "vorname", "prénom"),
     "family": ("last name", "family name", "surname", "last", "nachname", "nom", "nom de famille"),
-    "email": ("email address", "mail", "student email", "e-mail-adresse", "adresse de courriel"),
+    "email": (
+        *("email address", "mail", "e-mail-adresse", "adresse de courriel"),
+        *(f"{whose} email" for whose in ("student", "university", "school", "campus")),
+    ),
     "student_id": ("student no", "student number", "sis user id", "sis id", "id number"),
     "id": (),  # Canvas's own, so only where the file has no other
     "login": ("sis login id", "login id", "username"),
-    "role": (),
+    "role": ("roles", "course role"),
 }
 OTHER_NAMES = {other: column for column, others in HEADINGS.items() for other in others}
 PEOPLE = {"name", "given", "family", "email"}
 NOT_LEARNERS = re.compile(
-    r"total|points possible|student, test|test student|.*_previewuser", re.IGNORECASE
+    r"total(:? ?\d.*)?|points possible|student, test|test student|.*_previewuser", re.IGNORECASE
 )
 STAFF_ROLES = re.compile(
     r".*(teacher|instructor|designer|observer|grader|assistant)|ta", re.IGNORECASE
 )
 SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|phd|md)\.?", re.IGNORECASE)
 ROUNDED_BY_EXCEL = re.compile(r"\d[.,]?\d*E\+\d+")
-MAILBOX = re.compile(r"([^<>]{0,200})<([^<>]{1,254})>")
+NO_ID = re.compile(r"[\W0]*|n\W?a|none|null|tbd|unknown", re.IGNORECASE)
+ADDRESS = re.compile(r'<?(?<![^\s<>,;"])([^\s<>,;"@]+@[^\s<>,;"]+)>?')
+NEEDS_HEADER = "Add a header row, such as: Name, Email, Student ID."
 
 
 class Person(NamedTuple):
@@ -71,15 +75,15 @@ def read_roster(file: IO[bytes], name: str) -> Reading:
 
 def keys(person: Person) -> list[tuple[str, str]]:
     """What makes two rows one learner. A name does only where there is nothing else."""
-    known = [("email", person.email), ("student ID", person.student_id)]
+    # A spreadsheet may have taken an ID's leading zeros.
+    known = [("email", person.email), ("student ID", (person.student_id or "").lstrip("0"))]
     return [(kind, key) for kind, key in known if key] or [("name", person.name.casefold())]
 
 
 def may_be_one(first: Person, second: Person) -> bool:
-    """Of two rows with one ID. Row numbers and "N/A" also pass for IDs, so the names must meet."""
-    return SequenceMatcher(None, first.name.casefold(), second.name.casefold()).ratio() >= 0.5 and (
-        not (first.email and second.email) or first.name.casefold() == second.name.casefold()
-    )
+    """Of two rows with one ID. Row numbers also pass for IDs, so the names must meet."""
+    fewer, more = sorted((name_words(first.name), name_words(second.name)), key=len)
+    return fewer == more if first.email and second.email else fewer <= more
 
 
 def _add(
@@ -132,7 +136,7 @@ def _person(row: Row) -> Person:
         raise ReadroomError(
             f"a spreadsheet has rounded the ID to {student_id}; make its column text."
         )
-    return Person(name, email or None, student_id or None)
+    return Person(name, email or None, None if NO_ID.fullmatch(student_id) else student_id)
 
 
 def _given_first(name: str) -> str:
@@ -166,10 +170,9 @@ def _rows(data: bytes, name: str, remarks: list[str]) -> list[Row]:
 
 def _without_header(text: str, name: str, remarks: list[str]) -> Iterator[Row]:
     """Lines of an address and perhaps a name, or a mail program's "Name <address>; …"."""
-    needs_header = "Add a header row, such as: Name, Email, Student ID."
     if "@" not in text:
         raise ReadroomError(
-            f"{name} has no header row that readroom knows, and no addresses. {needs_header}"
+            f"{name} has no header row that readroom knows, and no addresses. {NEEDS_HEADER}"
         )
     has_begun = False
     for number, line in enumerate(text.splitlines(), start=1):
@@ -181,15 +184,25 @@ def _without_header(text: str, name: str, remarks: list[str]) -> Iterator[Row]:
         if not (cells and has_begun):
             remarks += [f"{place}: taken for a title, as it has no address."] * bool(cells)
             continue
-        if "<" in line and len(line) < 100_000:
-            pairs = [(n.strip(' ",;'), a) for n, a in MAILBOX.findall(line)]
-            yield from (Row(place, {"name": n, "email": a}) for n, a in pairs or [("", line)])
-        elif not others:
-            for address in addresses:
-                words, _, address = address.rpartition(" ")
-                yield Row(place, {"name": words, "email": address})
+        if "<" in line or not others:
+            yield from _mailboxes(line, place)
         elif len(addresses) == 1 and len(ids) <= 1 and len(others) - len(ids) <= 1:
             person = next((cell for cell in others if cell not in ids), "")
             yield Row(place, {"name": person, "email": addresses[0], "student_id": "".join(ids)})
         else:
-            raise ReadroomError(f"{place}: it is not clear which part is which. {needs_header}")
+            raise _unclear(place)
+
+
+def _mailboxes(line: str, place: str) -> Iterator[Row]:
+    """Each address with the words before it. A lone address may have them after it."""
+    *parts, rest = (part.strip(' \t",;') for part in ADDRESS.split(line))
+    if len(parts) == 2 and not parts[0]:
+        parts[0], rest = rest, ""
+    if rest or any("<" in part or "@" in part for part in parts[::2]):
+        raise _unclear(place)
+    for name, address in zip(parts[::2], parts[1::2], strict=True):
+        yield Row(place, {"name": name, "email": address})
+
+
+def _unclear(place: str) -> ReadroomError:
+    return ReadroomError(f"{place}: it is not clear which part is which. {NEEDS_HEADER}")

@@ -1,7 +1,5 @@
 """A lecture's transcript: storing it without others' names, and lining it up with the lecture."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,11 +12,11 @@ from readroom.db.tables import Lecture, Transcript
 from readroom.lectures.taught import Taught
 from readroom.reports.transcript_file import Cue
 from readroom.scoring.buckets import BUCKET_S
+from readroom.text import name_words
 
 QUOTE_BEFORE_S, QUOTE_AFTER_S = 20, 10  # what loses a class comes a little before it shows
 LONGEST_QUOTE = 320
 DARKEST, SHADE_POINTS = 4, 6
-TITLES = {"dr", "prof", "professor", "mr", "mrs", "ms", "mx", "phd"}
 
 
 class Line(NamedTuple):
@@ -99,10 +97,5 @@ def _during(cues: Sequence[Cue], buckets: list[tuple[int, float]]) -> list[float
 
 
 def _is_same_name(speaker: str, instructor: str) -> bool:
-    """Whatever the order, accents, titles and "(she/her)". A first name alone could be anyone's."""
-
-    def words(name: str) -> set[str]:
-        plain = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)", "", name).casefold())
-        return set(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", plain))) - TITLES
-
-    return words(speaker) == words(instructor) != set()
+    """A first name alone could be anyone's."""
+    return name_words(speaker) == name_words(instructor) != set()
