@@ -57,6 +57,7 @@ def test_each_rater_counts_once_for_a_clip_and_blank_ratings_not_at_all():
 def test_a_copy_may_lack_the_hidden_states_but_other_states_are_pointed_out():
     rated = read([["a", "y", "", "", "", "", 4], ["a", "x", 0, 1, 2, 3, 2]])
     assert (rated.states, rated.ratings, rated.conflicting) == ([(0, 1, 2, 3)], [3], 0)
+    assert read([["a", "y", "", "", "", "", 4], ["a", "x", 0, 1, 2, 3, ""]]).states == rated.states
     first, *others = rating_rows()
     fit = fit_index(read([first, [*first[:2], 3 - first[2], *first[3:]], *others]))
     assert "other states in other rows: 1" in fit.warnings[-1]

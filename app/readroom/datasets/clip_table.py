@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from unicodedata import normalize
@@ -9,7 +10,7 @@ from unicodedata import normalize
 from readroom.datasets.listing import SPLITS, Entry, Listing, Skip, Why, levels_in
 from readroom.errors import ReadroomError
 from readroom.table_files import Columns, Row, read_table_file
-from readroom.text import one_line
+from readroom.text import counted, one_line
 from readroom.vision.reading import States
 
 COLUMNS = Columns(
@@ -56,7 +57,7 @@ def list_table(table: Path) -> Listing:
             f"No labelled file of {table} was found, such as {rows[0]['file']!r}. "
             "Paths count from the table's folder."
         )
-    splits = _splits([row for row, *_ in labelled])
+    splits = _splits([row for row, *_ in labelled], skipped)
     for (row, file, levels), split in zip(labelled, splits, strict=True):
         entries.append(Entry(row["file"], file, _person(row), split, levels))
     return Listing(f"The clips and labels of {table.name}", states, entries, skipped)
@@ -67,7 +68,7 @@ def _person(row: Row) -> str:
     return one_line(row["person"]).casefold()
 
 
-def _splits(rows: Sequence[Row]) -> list[str]:
+def _splits(rows: Sequence[Row], skipped: Sequence[Skip]) -> list[str]:
     if any(row["split"] for row in rows):
         for row in rows:
             if row["split"].casefold() not in SPLIT_NAMES:
@@ -76,9 +77,11 @@ def _splits(rows: Sequence[Row]) -> list[str]:
     # Shuffled by a hash, so that the rows' order does not matter.
     people = sorted({*map(_person, rows)}, key=lambda name: hashlib.sha256(name.encode()).digest())
     if len(people) < len(SPLITS):
+        reasons = Counter(skip.why for skip in skipped).items()
         raise ReadroomError(
             f"Training, validating and testing on different people takes at least {len(SPLITS)}; "
             f"the table has {len(people)}."
+            + "".join(f" {counted(count, 'row')} skipped: {why}." for why, count in reasons)
         )
     count = max(1, round(HELD_OUT_SHARE * len(people)))
     held_out = dict(zip(people, ["test"] * count + ["validation"] * count, strict=False))

@@ -7,7 +7,7 @@ from typing import IO
 
 from readroom.errors import ReadroomError
 from readroom.scoring.index import mean_states
-from readroom.table_files import Columns, read_table
+from readroom.table_files import Columns, Row, read_table
 from readroom.vision.reading import TOP_LEVEL, States
 
 LOWEST_RATING, HIGHEST_RATING = 1, 10
@@ -34,14 +34,12 @@ def read_ratings(file: IO[bytes], name: str) -> Ratings:
         raise ReadroomError(f"{name} has no rating filled in.")
     states: dict[str, list[States]] = defaultdict(list)
     by_rater: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    has_states = {
-        row["clip"] for row in rated if row["clip"] and any(row[s] for s in States._fields)
-    }
+    # A copy that was pasted without the hidden columns has the states of the others.
+    given = {row["clip"]: row for row in rows if row["clip"] and _has_states(row)}
     for row in rated:
         clip, rater = row["clip"] or row.place, row["rater"].casefold() or row.place
-        # A copy that was pasted without the hidden columns has the states of the first.
-        if clip not in has_states or any(row[state] for state in States._fields):
-            states[clip].append(States(*(row.number(s, 0, TOP_LEVEL) for s in States._fields)))
+        source = row if _has_states(row) else given.get(clip, row)
+        states[clip].append(States(*(source.number(s, 0, TOP_LEVEL) for s in States._fields)))
         by_rater[clip][rater].append(row.number("rating", LOWEST_RATING, HIGHEST_RATING))
     return Ratings(
         states=[mean_states(states[clip]) for clip in by_rater],
@@ -49,3 +47,7 @@ def read_ratings(file: IO[bytes], name: str) -> Ratings:
         unrated=len(rows) - len(rated),
         conflicting=sum(len(set(own)) > 1 for own in states.values()),
     )
+
+
+def _has_states(row: Row) -> bool:
+    return any(row[state] for state in States._fields)
