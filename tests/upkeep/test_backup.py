@@ -1,10 +1,15 @@
 import json
 import logging
+import os
 import zipfile
 
 import pytest
+from sqlalchemy.orm import Session
 
+from readroom.db.database import database_url, make_engine, migrate
+from readroom.db.health import revision_of
 from readroom.logs import JsonLines
+from readroom.settings import Settings
 from tests.support.history import past_lecture
 from tests.support.server import Person, run_readroom
 
@@ -46,6 +51,32 @@ def test_a_backup_from_a_live_lecture_restores_whole_on_the_other_database(
     assert (server.data_dir / "models" / "own" / "notes.txt").read_text() == "mine"
     lecture.close()
     assert admin.new_course().start().id == 3
+
+
+def test_a_damaged_database_is_named_as_such_and_a_backup_replaces_it(new_server, tmp_path):
+    server, archive = new_server(), tmp_path / "backup.zip"
+    course = server.set_up_admin().new_course("Kept course")
+    server.stop()
+    run_readroom("backup", archive, **server.variables)
+    os.truncate(server.data_dir / "readroom.db", 50_000)
+    for command in (["export", "course", 1, "--json"], ["restore", archive]):
+        (error,) = run_readroom(*command, **server.variables).stderr.splitlines()
+        assert "--replace" in error
+    assert "Restore a backup" in run_readroom("doctor", **server.variables).stdout
+    assert run_readroom("restore", archive, "--replace", **server.variables).returncode == 0
+    server.start()
+    assert "Kept course" in server.admin.get(course.path).text
+
+
+def test_no_command_but_serve_migrates_and_a_backup_needs_the_servers_key(tmp_path):
+    engine = make_engine(database_url(Settings(data_dir=tmp_path)))
+    migrate(engine, "0001")
+    own, archive = {"READROOM_DATA_DIR": str(tmp_path)}, tmp_path / "backup.zip"
+    assert "earlier readroom" in run_readroom("recover", "a@example.edu", **own).stderr
+    assert "no secret key" in run_readroom("backup", archive, **own).stderr
+    assert run_readroom("backup", archive, **own, READROOM_SECRET_KEY=32 * "k").returncode == 0
+    with Session(engine) as session:
+        assert revision_of(session) == "0001"
 
 
 def test_what_is_no_backup_is_refused(tmp_path):

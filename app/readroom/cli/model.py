@@ -2,7 +2,6 @@
 
 import json
 import math
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from readroom.cli.options import (
     AsJson,
     DataFolder,
     ModelName,
+    open_database,
     open_reader,
     print_evaluation,
     report,
@@ -77,14 +77,12 @@ def add(
 def use(name: str) -> None:
     """Take the states from this model, or kept version, in lectures that start from now on."""
     from readroom import audit
-    from readroom.db.database import Database
     from readroom.evaluation.report import NO_RESTING_NOTE
     from readroom.served_models import use_model
     from readroom.settings import load_settings
 
     (settings := load_settings()).make_data_dir()
-    with closing(Database(settings)) as db:
-        db.migrate()
+    with open_database(settings) as db:
         manifest = use_model(name, settings, db)
         db.write(audit.record, audit.Event(audit.Action.MODELS, f"chose {manifest.version}"))
     stdout.print(f"New lectures will use {manifest.version}. Running ones keep their model.")

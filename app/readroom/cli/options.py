@@ -78,12 +78,21 @@ def existing_settings() -> "Settings":
 
 
 @contextmanager
-def open_database() -> Iterator["Database"]:
-    from readroom.db.database import Database
+def open_database(settings: "Settings | None" = None) -> Iterator["Database"]:
+    """It upgrades nothing, since the earlier release's server may still be running."""
+    from sqlalchemy.exc import DBAPIError
 
-    with closing(Database(existing_settings())) as db:
-        db.migrate()
-        yield db
+    from readroom.db.database import Database, unopenable
+    from readroom.db.health import EARLIER, is_earlier
+
+    with closing(Database(settings or existing_settings())) as db:
+        try:
+            if db.read(is_earlier):
+                raise ReadroomError(EARLIER)
+            db.migrate()  # an empty one
+            yield db
+        except DBAPIError as error:
+            raise unopenable(error) from error
 
 
 def tell_replaced(version: str) -> None:

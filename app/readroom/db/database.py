@@ -89,8 +89,13 @@ def migrate(engine: Engine, revision: str = "head") -> None:
         raise ReadroomError(f"The database is from a newer readroom: {error}") from error
 
 
+def is_damage(error: DBAPIError) -> bool:
+    return getattr(error.orig, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+
+
 def unopenable(error: DBAPIError) -> ReadroomError:
-    return ReadroomError(f"The database cannot be opened: {str(error.orig).splitlines()[0]}")
+    why = str(error.orig).splitlines()[0] + ". Restore a backup, with --replace." * is_damage(error)
+    return ReadroomError(f"The database cannot be opened: {why}")
 
 
 def database_url(settings: Settings) -> URL:

@@ -10,13 +10,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from sqlalchemy import JSON, URL, Connection, MetaData, func, insert, select, text
 from sqlalchemy.exc import DBAPIError
 
 from readroom.accounts.operations import has_users
-from readroom.db.database import Database, database_url, make_engine, migrate
+from readroom.db.database import Database, database_url, make_engine, migrate, unopenable
+from readroom.db.health import damage_in, revision_of
 from readroom.db.tables import Table
 from readroom.errors import ReadroomError
 from readroom.settings import Settings
@@ -32,6 +33,11 @@ def back_up(settings: Settings, archive: Path) -> dict[str, int]:
     """From one snapshot, at the revision that it is in. Returns the rows of each table."""
     if archive.exists():
         raise ReadroomError(f"{archive} exists already; give a new name.")
+    if not (settings.secret_key or (settings.data_dir / KEY).exists()):
+        raise ReadroomError(
+            f"{settings.data_dir} has no secret key, and a backup needs the server's. "
+            "Set READROOM_DATA_DIR or READROOM_SECRET_KEY as for `serve`."
+        )
     with TemporaryDirectory(dir=archive.parent, prefix=".readroom-") as folder:
         copy, whole = Path(folder, DATABASE), Path(folder, "whole.zip")
         with _transaction(database_url(settings), is_snapshot=True) as source:
@@ -64,12 +70,7 @@ def restore(settings: Settings, archive: Path, replaces: bool) -> dict[str, int]
             raise ReadroomError(f"{archive} is not a whole readroom backup.") from error
         copy = _sqlite(Path(folder, DATABASE))
         migrate(make_engine(copy))
-        with closing(Database(settings)) as db:
-            db.migrate()
-            if db.read(has_users) and not replaces:
-                raise ReadroomError(
-                    "This installation has data. Give --replace to overwrite it all."
-                )
+        _make_room(settings, replaces)
         with _transaction(copy) as source, _transaction(database_url(settings)) as target:
             counts = _copy(source, target)
             if target.dialect.name == "postgresql":
@@ -85,6 +86,26 @@ def restore(settings: Settings, archive: Path, replaces: bool) -> dict[str, int]
                 "or personal links will stop working and learners cannot reach their data."
             )
     return counts
+
+
+def _make_room(settings: Settings, replaces: bool) -> None:
+    try:
+        with closing(Database(settings)) as db:
+            is_damaged = db.read(damage_in)
+            if not replaces and (is_damaged or (db.read(revision_of) and db.read(has_users))):
+                raise ReadroomError(
+                    "This installation has data. Give --replace to overwrite it all."
+                )
+    except DBAPIError as error:
+        raise unopenable(error) from error
+    if is_damaged:
+        file = Path(database_url(settings).database or "")
+        aside = Path(mkdtemp(dir=file.parent, prefix="damaged-"))
+        for part in filter(Path.exists, (Path(f"{file}{end}") for end in ("", "-wal", "-shm"))):
+            part.rename(aside / part.name)
+        stderr.print(f"The damaged database is now in {aside}. It holds names, so delete it soon.")
+    with closing(Database(settings)) as db:
+        db.migrate()
 
 
 def _sqlite(path: Path) -> URL:

@@ -8,15 +8,15 @@ from contextlib import closing
 from typing import NamedTuple
 
 import requests
-from alembic.script import ScriptDirectory
 from redis import RedisError
-from sqlalchemy import inspect, select, text
+from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from readroom import mail, paths
 from readroom.courses.links import JoinLink
 from readroom.db.database import Database
+from readroom.db.health import EARLIER, damage_in, is_earlier, revision_of
 from readroom.db.tables import User
 from readroom.errors import ReadroomError
 from readroom.integrations.oidc import TIMEOUT_S, discovery_url
@@ -85,19 +85,13 @@ def _database(settings: Settings) -> str:
 
 
 def _examine_database(session: Session, settings: Settings) -> str:
-    if not inspect(session.connection()).has_table("alembic_version"):
+    if damage := damage_in(session):
+        raise ReadroomError(f"It is damaged: {damage}. Restore a backup, with --replace.")
+    if not revision_of(session):
         raise Unwise("It is empty; `readroom serve` sets it up.")
-    revision = session.scalar(text("SELECT version_num FROM alembic_version"))
-    known = [script.revision for script in ScriptDirectory(str(paths.MIGRATIONS)).walk_revisions()]
-    if revision not in known:
-        raise ReadroomError("It is from a newer readroom.")
-    if revision != known[0]:
-        raise Unwise(
-            "It is from an earlier readroom. Back it up; `readroom serve` then migrates it."
-        )
+    if is_earlier(session):
+        raise Unwise(EARLIER)
     kind = session.get_bind().dialect.name
-    if kind == "sqlite" and (damage := session.scalar(text("PRAGMA quick_check"))) != "ok":
-        raise ReadroomError(f"It is damaged: {damage}. Restore a backup.")
     if not session.scalar(select(User.id).filter_by(is_admin=True, is_active=True).limit(1)):
         raise Unwise("There is no active admin; `readroom recover EMAIL` makes one.")
     cameras = "on" if (settings.region or stored_region(session)) == Region.OTHER else "off"
