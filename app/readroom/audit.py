@@ -1,10 +1,11 @@
-"""The audit log. It holds no names of its own, so a deleted person or course leaves it too."""
+"""The audit log. It holds no names of its own, so of a deleted person only a number stays."""
 
 import time
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from readroom.db.tables import AuditEntry
@@ -39,6 +40,15 @@ def record(
     recent = select(AuditEntry.id).filter_by(**same).where(AuditEntry.at > now - SAME_VIEW_S)
     if event.action != Action.VIEWED or not session.scalar(recent.limit(1)):
         session.add(AuditEntry(**same, at=now, via="page" if actor_id else via))
+
+
+def outlive(session: Session, kind: Literal["person", "course", "lecture"], number: int) -> None:
+    """Before a deletion: its entries must still show that they were about one and the same."""
+    about = update(AuditEntry).filter_by(**{f"{kind}_id": number})
+    session.execute(about.values(detail=AuditEntry.detail + f" (deleted {kind} {number})"))
+    if kind == "person":
+        done = update(AuditEntry).filter_by(actor_id=number)
+        session.execute(done.values(via=f"deleted person {number}"))
 
 
 def read_log(session: Session, action: Action | None, page: int) -> list[AuditEntry]:

@@ -24,7 +24,8 @@ RULES = {
     "edits.details edits.upload edits.transcript": STAFF,
     "reports.lecture exports.lecture": STAFF | ADMIN,
     "courses.settings roster.show roster.preview roster.apply roster.remove roster.links "
-    "roster.mail_links privacy.delete_lecture privacy.delete_course": INSTRUCTOR,
+    "roster.mail_links privacy.delete_lecture privacy.delete_course "
+    "privacy.erase_learner": INSTRUCTOR,
     "staff.show staff.remove": INSTRUCTOR | ADMIN,
     "metrics.metrics admin.index admin.audit_log admin.lectures.index admin.platforms.show "
     "admin.people.invite admin.people.withdraw admin.people.show admin.people.reset "

@@ -73,6 +73,29 @@ def test_the_last_admin_stays_and_a_command_recovers_one_who_is_locked_out(serve
     server.admin.post(page, role="instructor")
 
 
+@pytest.mark.parametrize("change", [{"role": "admin"}, {"role": "instructor", "is_active": "y"}])
+def test_the_links_of_an_admin_end_with_their_rights(server, change):
+    leaver, other = server.new_instructor(role="admin"), server.new_instructor()
+    links = [
+        link_in(leaver.post("/admin/invitations", "/admin", role="admin").text),
+        link_in(leaver.post(f"{server.page_of(other)}/reset", "/admin").text),
+        link_in(leaver.new_course().add_staff(Person(server.url)).text),
+    ]
+    assert all(Person(server.url).get(link).ok for link in links)
+    server.admin.post(server.page_of(leaver), **change)
+    assert [Person(server.url).get(link).status_code for link in links] == [404] * 3
+
+
+def test_an_invitation_to_a_course_ends_when_its_maker_leaves_the_staff(server):
+    course = server.new_instructor().new_course()
+    link = link_in(course.add_staff(Person(server.url)).text)
+    server.admin.post(f"{course.path}/staff", email=server.admin.email, role="instructor")
+    assert Person(server.url).get(link).ok
+    maker = server.page_of(course.instructor).rpartition("/")[2]
+    server.admin.post(f"{course.path}/staff/remove", "/", user=maker)
+    assert Person(server.url).get(link).status_code == 404
+
+
 def test_an_instructor_removes_someone_and_locks_the_lecture(lecture):
     dashboard, early = lecture.dashboard(), lecture.learner("none")
     pest = lecture.learner("name", name="Pest")

@@ -60,7 +60,7 @@ def test_every_field_stays_text_everywhere(server, open_browser):
     for path in (
         "/admin",
         server.page_of(instructor),
-        "/admin/lectures",
+        "/admin/lectures?q=script",
         "/admin/audit",
         "/admin/platforms",
         "/admin/index/thresholds",
@@ -107,3 +107,24 @@ def test_a_guest_who_leaves_by_name_is_offered_erasure_and_takes_it(open_browser
     assert "Ada Leaving" not in lecture.instructor.get(lecture.path).text + data.evaluate(
         "JSON.stringify(localStorage)"
     )
+
+
+def test_a_shared_browser_shows_the_last_name_and_can_forget_them_all(open_browser, lecture):
+    page = opened(open_browser(), lecture)
+    page.on("dialog", lambda dialog: dialog.accept())
+    for name in ("Alice First", "Bob Second"):
+        choose(page, "By name", name)
+        is_working(page)
+        button(page, "Change what I share").click()
+    lecture.end()
+    page.goto(f"{lecture.course.link}/my-data")
+    expect(page.locator("article")).to_have_text([re.compile("Bob Second")])
+    button(page, "Erase it all").click()
+    expect(page.get_by_role("status")).to_contain_text("Erased")
+    page.goto(f"{lecture.course.link}/my-data")
+    page.get_by_label("Another name").fill("alice first")
+    expect(page.locator("article")).to_have_count(0)
+    button(page, "Look it up").click()
+    expect(page.locator("article")).to_have_text([re.compile("Alice First")])
+    button(page, "Forget me").click()
+    expect(page.get_by_text("This browser does not show who you are")).to_be_visible()

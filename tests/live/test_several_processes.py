@@ -164,7 +164,7 @@ def test_without_redis_a_break_an_erasure_and_a_sign_out_still_reach_the_other_p
     here.until(lambda second: second["cut_off"])
     here.ask("mark", {"kind": "break"})
     there.until(lambda second: second["on_break"])
-    lecture.course.my_data(Person(other.url), ann.joined["identity"], erase="")
+    lecture.course.my_data(Person(other.url), ann.joined["identity"], "Ann Erased", erase="")
     eventually(lambda: ("erased", None) in ann.heard)
     person_at(other, cluster.admin).post("/account", everywhere="y")
     eventually(lambda: not there.is_connected)

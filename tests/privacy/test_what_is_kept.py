@@ -45,18 +45,36 @@ def test_only_a_named_learner_is_kept_and_erasure_leaves_no_byte_of_them(server,
     assert name.encode() in stored
     seats = [unsigned(learner.joined["ticket"])[0].encode() for learner in [named, *unnamed]]
     assert not any(secret in stored for secret in (b"Secret Name", b"JFIF", b"/9j/4", *seats))
-    assert "does not show who you are" in course.my_data(guest, token + "x").text
-    (held,) = course.my_data(guest, token, download="").json()["lectures"]
+    assert "does not show who you are" in course.my_data(guest, token + "x", name).text
+    (held,) = course.my_data(guest, token, name, download="").json()["lectures"]
     assert (held["name"], "for 30 days" in held["wording"]) == (name, True)
     assert any(row["score"] for row in held["timeline"])
 
-    assert "Erased" in course.my_data(guest, token, erase="").text
+    assert "Erased" in course.my_data(guest, token, name, erase="").text
     if when == "during":
         eventually(lambda: ("erased", None) in named.heard)
         dashboard.until(lambda second: second["points"])
         lecture.end()
     assert not any(secret.encode() in server.stored_bytes() for secret in (name, key))
     assert any(point[3] for point in lecture.record()["points"])
+
+
+def test_a_shared_browser_reaches_one_name_at_a_time_and_the_instructor_can_erase_another(
+    server, lecture
+):
+    course, guest, names = lecture.course, Person(server.url), ("Alice Shared", "Bob Shared")
+    tokens = [lecture.learner("name", name=name).joined["identity"] for name in names]
+    lecture.dashboard().until(lambda second: len(second["named"]) == 2)
+    lecture.end()
+    page = course.my_data(guest, " ".join(tokens), "bob shared").text
+    assert [name in page for name in names] == [False, True]
+    course.my_data(guest, " ".join(tokens), "Bob Shared", erase="")
+    assert [name.encode() in server.stored_bytes() for name in names] == [True, False]
+
+    (key,) = re.findall(r'<option value="([^"]+)">Alice', course.instructor.get(lecture.path).text)
+    for own, is_kept in ((server.admin.new_course(), True), (course, False)):
+        server.admin.post(f"{own.path}/learners/erase", "/", key=key)
+        assert (b"Alice Shared" in server.stored_bytes()) == is_kept
 
 
 def test_names_expire_by_themselves_and_deleting_leaves_no_row(new_server):
@@ -84,11 +102,12 @@ def test_names_expire_by_themselves_and_deleting_leaves_no_row(new_server):
     running.end()
     server.admin.post(f"{page}/delete", "/", certain="y")
     left = row_counts(server)
-    assert (left.pop("audit_log") > 3, left) == (True, empty)
+    assert (left.pop("audit_log") > empty.pop("audit_log") + 3, left) == (True, empty)
     assert not any(
         text in server.stored_bytes() for text in (b"Gone Soon", b"Doomed", b"Listed Learner")
     )
-    assert "A deleted person" in server.admin.get("/admin/audit").text
+    log = server.admin.get("/admin/audit").text
+    assert re.search(r"Deleted person 2</td>\s*<td>.*imported a roster.*\(deleted course 1\)", log)
 
 
 def test_the_audit_log_says_who_saw_names_and_who_changed_what(server):
@@ -108,4 +127,5 @@ def test_the_audit_log_says_who_saw_names_and_who_changed_what(server):
         "Changed settings: threshold = 60",
         "Exported named data: xlsx",
         "Viewed named data: the report",
+        "Changed roles: accepted an invitation",
     ]

@@ -156,8 +156,8 @@ class Course:
         text = self.instructor.get(f"{self.path}/roster/links.csv").content.decode("utf-8-sig")
         return {row["name"]: row["link"] for row in csv.DictReader(text.splitlines())}
 
-    def my_data(self, person, *identities, **fields):
-        return person.post(f"/j/{self.code}/my-data", identities=" ".join(identities), **fields)
+    def my_data(self, person, identities="", name="", **fields):
+        return person.post(f"/j/{self.code}/my-data", identities=identities, name=name, **fields)
 
     def start(self, title=""):
         return Lecture(self, self.instructor.post(f"{self.path}/lectures", self.path, title=title))

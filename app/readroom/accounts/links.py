@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from readroom import audit
 from readroom.accounts.operations import DAY_S, NewUser, create_user, has_users, set_password
 from readroom.bus import CourseChanged, announce
 from readroom.db.tables import Invitation, PasswordReset, Staff, User
@@ -29,6 +30,7 @@ class Offer:
     is_email_verified: bool = False  # an admin named it, or the link went to it and nowhere else
     course_id: int | None = None
     course_role: str | None = None
+    maker_id: int | None = None
 
 
 def invite_first_admin(session: Session) -> str | None:
@@ -61,6 +63,14 @@ def withdraw(session: Session, token_hash: str, course_id: int | None) -> None:
     session.execute(delete(Invitation).filter_by(token_hash=token_hash, course_id=course_id))
 
 
+def withdraw_made_by(session: Session, user_id: int, course_id: int | None = None) -> None:
+    """Or someone who has lost their rights could let themselves back in."""
+    made = delete(Invitation).filter_by(maker_id=user_id)
+    session.execute(made.filter_by(course_id=course_id) if course_id else made)
+    if not course_id:
+        session.execute(delete(PasswordReset).filter_by(maker_id=user_id))
+
+
 def accept_invitation(session: Session, token: str, new: NewUser, region: Region | None) -> User:
     if not (invitation := find_invitation(session, token)):
         raise ReadroomError(SPENT_LINK)
@@ -87,14 +97,18 @@ def fulfil(session: Session, invitation: Invitation, user: User) -> User:
         place = Staff(course_id=invitation.course_id, user_id=user.id, role=invitation.course_role)
         session.merge(place)
         announce(session, CourseChanged(invitation.course_id))
+    detail = "accepted an invitation" + " as admin" * invitation.is_admin
+    event = audit.Event(audit.Action.ROLES, detail, invitation.course_id)
+    audit.record(session, event, user.id)
     session.delete(invitation)
     return user
 
 
-def offer_reset(session: Session, user_id: int) -> str:
+def offer_reset(session: Session, user_id: int, maker_id: int | None = None) -> str:
     session.execute(delete(PasswordReset).filter_by(user_id=user_id))
     token, expires_at = secrets.token_urlsafe(24), time.time() + RESET_HOURS * 3600
-    session.add(PasswordReset(token_hash=hashed(token), user_id=user_id, expires_at=expires_at))
+    people = {"user_id": user_id, "maker_id": maker_id}
+    session.add(PasswordReset(token_hash=hashed(token), expires_at=expires_at, **people))
     return token
 
 

@@ -27,6 +27,8 @@ class SiteRole(StrEnum):
 
 def change_person(session: Session, user_id: int, role: SiteRole, is_active: bool) -> None:
     user = session.get_one(User, user_id)
+    if not is_active or (user.is_admin and role != SiteRole.ADMIN):
+        links.withdraw_made_by(session, user_id)
     (user.is_admin, user.can_teach), user.is_active = role.rights, is_active
     if not session.scalar(select(User.id).filter_by(is_admin=True, is_active=True).limit(1)):
         raise ReadroomError("That would leave readroom without an admin.")
@@ -47,6 +49,7 @@ def recover(session: Session, email: str) -> tuple[str, int | None]:
     change_person(session, user.id, SiteRole.ADMIN, is_active=True)
     # Whoever held the account until now need not be whoever owns the address.
     sign_out_everywhere(session, user.id)
+    links.withdraw_made_by(session, user.id)
     session.execute(delete(OutsideIdentity).filter_by(user_id=user.id))
     user.password_hash, user.is_email_verified = None, True
     return f"/reset/{links.offer_reset(session, user.id)}", user.id

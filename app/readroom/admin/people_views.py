@@ -23,6 +23,12 @@ from readroom.text import EMAIL, one_line
 blueprint = Blueprint("people", __name__)
 blueprint.add_app_template_global(SiteRole.of, "site_role")
 
+TAKEN = "That address already has an account. Change its role instead."
+TAKEN_UNVERIFIED = (
+    "An account has that address, but nobody has verified that it is theirs. "
+    "Ask the address's owner before you change its role; if it is not theirs, delete it."
+)
+
 
 @blueprint.post("/invitations")
 def invite() -> ResponseReturnValue:
@@ -30,9 +36,10 @@ def invite() -> ResponseReturnValue:
     role, back = request.form.get("role", SiteRole.INSTRUCTOR, SiteRole), url_for("admin.index")
     if email and not EMAIL.match(email):
         abort(400, "That is not an email address.")
-    if email and site.db.read(accounts.find_user, email):
-        abort(400, "That address already has an account. Change its role instead.")
-    token = site.db.write(links.invite, links.Offer(*role.rights, email, bool(email)))
+    if holder := email and site.db.read(accounts.find_user, email):
+        abort(400, TAKEN if holder.is_email_verified else TAKEN_UNVERIFIED)
+    offer = links.Offer(*role.rights, email, bool(email), maker_id=me().id)
+    token = site.db.write(links.invite, offer)
     note(Event(Action.ROLES, f"invited someone as {role}"))
     letter, link = invitation_letter(email, token)
     return redirect(back) if is_mailed(letter) else link_page(letter, link, back)
@@ -68,7 +75,7 @@ def reset(user_id: int) -> ResponseReturnValue:
     person, back = _person(user_id), url_for(".show", user_id=user_id)
     if not (person.email and person.is_active):
         abort(400, "Only an active account with an email address can have a password.")
-    letter, link = reset_letter(person.email, site.db.write(links.offer_reset, person.id))
+    letter, link = reset_letter(person.email, site.db.write(links.offer_reset, person.id, me().id))
     note(Event(Action.ROLES, "made a link to reset the password", person_id=person.id))
     return redirect(back) if is_mailed(letter) else link_page(letter, link, back, RESET_LASTS)
 
@@ -79,7 +86,7 @@ def delete(user_id: int) -> ResponseReturnValue:
         abort(400, "Another admin must delete your account.")
     require_certainty()
     site.db.write(deletion.delete_person, person.id)
-    note(Event(Action.DELETED, "a person"))
+    note(Event(Action.DELETED, f"person {person.id}"))
     flash("The account is deleted.")
     return redirect(url_for("admin.index"))
 

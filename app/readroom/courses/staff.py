@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from sqlalchemy.orm import Session
 
+from readroom.accounts.links import withdraw_made_by
 from readroom.bus import CourseChanged, announce
 from readroom.db.tables import Course, Staff, User
 from readroom.errors import ReadroomError
@@ -36,6 +37,8 @@ def place_in(session: Session, course_id: int, user_id: int, role: Role | None) 
     place = session.get(Staff, (course_id, user_id))
     if (place.role if place else None) == role:
         return False
+    if place and place.role == Role.INSTRUCTOR:
+        withdraw_made_by(session, user_id, course_id)
     if role:
         session.merge(Staff(course_id=course_id, user_id=user_id, role=role))
     else:

@@ -71,7 +71,9 @@ def _set(course: Course, user_id: int, role: Role | None) -> ResponseReturnValue
 
 
 def _invite(course: Course, email: str, role: Role) -> ResponseReturnValue:
-    offer = links.Offer(can_teach=False, email=email, course_id=course.id, course_role=role)
+    offer = links.Offer(
+        can_teach=False, email=email, course_id=course.id, course_role=role, maker_id=me().id
+    )
     back = url_for(".show", course_id=course.id)
     note(Event(Action.ROLES, f"invited someone as {role}", course.id))
     if site.settings.smtp_url:

@@ -75,6 +75,7 @@ class Invitation(Table):
     is_email_verified: Mapped[No]
     course_id: Mapped[int | None] = mapped_column(_owner("courses"))
     course_role: Mapped[str | None]
+    maker_id: Mapped[int | None] = mapped_column(_owner("users"))
 
 
 class PasswordReset(Table):
@@ -82,7 +83,8 @@ class PasswordReset(Table):
     token_hash: Mapped[Key]
     user_id: Mapped[int] = mapped_column(_owner("users"))
     expires_at: Mapped[float]
-    user: Mapped[User] = relationship(lazy="joined")
+    maker_id: Mapped[int | None] = mapped_column(_owner("users"))
+    user: Mapped[User] = relationship(lazy="joined", foreign_keys=user_id)
 
 
 class SpentToken(Table):

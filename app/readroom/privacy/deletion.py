@@ -3,6 +3,7 @@
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from readroom import audit
 from readroom.accounts.operations import sign_out_everywhere
 from readroom.bus import CourseChanged, announce
 from readroom.courses.staff import instructors
@@ -14,6 +15,7 @@ from readroom.privacy.operations import forget_unused_names
 
 def delete_lecture(session: Session, lecture_id: int) -> None:
     _refuse_if_running(session, id=lecture_id)
+    audit.outlive(session, "lecture", lecture_id)
     session.execute(delete(Lecture).filter_by(id=lecture_id))
     forget_unused_names(session)
     needs_scrubbing(session)
@@ -21,6 +23,7 @@ def delete_lecture(session: Session, lecture_id: int) -> None:
 
 def delete_course(session: Session, course_id: int) -> None:
     _refuse_if_running(session, course_id=course_id)
+    audit.outlive(session, "course", course_id)
     session.execute(delete(Course).filter_by(id=course_id))
     announce(session, CourseChanged(course_id))
     needs_scrubbing(session)
@@ -32,6 +35,7 @@ def delete_person(session: Session, user_id: int) -> None:
     sign_out_everywhere(session, user_id)
     if email := session.get_one(User, user_id).email:
         session.execute(delete(Invitation).filter_by(email=email))
+    audit.outlive(session, "person", user_id)
     session.execute(delete(User).filter_by(id=user_id))
     needs_scrubbing(session)
 

@@ -1,6 +1,7 @@
 """Who a named learner is: a signed token for a guest, and a derived key for someone signed in."""
 
 import hmac
+from collections.abc import Sequence
 
 from itsdangerous import BadData, URLSafeSerializer
 
@@ -22,6 +23,11 @@ class Identities:
             return Identity(*self._serializer.loads(token or "", f"identity {course.code}"))
         except BadData:
             return None
+
+    def of_guest(self, tokens: Sequence[str], name: str, course: Course) -> dict[str, Identity]:
+        """A browser's tokens of that name. Others may be other people's, as in a library."""
+        known = {token: one for token in tokens if (one := self.read(token, course))}
+        return {t: one for t, one in known.items() if one.name.casefold() == name.casefold()}
 
     def of_visit(self, visit: Visit, entry: RosterEntry | None, course: Course) -> list[Identity]:
         """The one to use first. By the roster, they are one learner however they came in."""

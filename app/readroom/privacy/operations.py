@@ -9,6 +9,7 @@ from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session, undefer
 
 from readroom.accounts.operations import DAY_S
+from readroom.courses.learners import erase
 from readroom.db.scrubbing import needs_scrubbing
 from readroom.db.tables import (
     Attendance,
@@ -19,6 +20,7 @@ from readroom.db.tables import (
     SiteSetting,
     Wording,
 )
+from readroom.errors import ReadroomError
 from readroom.lectures.summaries import PACKED
 from readroom.text import hashed
 
@@ -60,6 +62,12 @@ def held_under(session: Session, keys: Collection[str]) -> list[dict[str, Any]]:
                 }
             )
     return sorted(records, key=lambda record: -record["started_at"])
+
+
+def erase_learner(session: Session, course_id: int, key: str) -> None:
+    if not session.scalar(select(Learner.key).filter_by(course_id=course_id, key=key)):
+        raise ReadroomError("This course holds nothing under that learner.")
+    erase(session, [key])
 
 
 def expire(session: Session, days: int, now: float) -> None:

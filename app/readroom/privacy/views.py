@@ -51,13 +51,13 @@ def my_data(code: str) -> ResponseReturnValue:
     course, visit = course_by_code(code), current_visit()
     if request.method == "GET":
         return render_template("privacy/my_data.html", course=course, held=None)
-    signer, tokens = Identities(str(current_app.secret_key)), request.form.get("identities", "")
-    entry = site.db.read(roster.entry_of, course, visit)
-    known = [signer.read(token, course) for token in tokens.split()[:MOST_IDENTITIES]]
+    signer = Identities(str(current_app.secret_key))
+    tokens = request.form.get("identities", "").split()[:MOST_IDENTITIES]
+    entry, name = site.db.read(roster.entry_of, course, visit), one_line(request.form.get("name"))
+    own = signer.of_guest(tokens, name, course)
     keys = {
         one.key
-        for one in [*known, *(signer.of_visit(visit, entry, course) if visit else ())]
-        if one
+        for one in [*own.values(), *(signer.of_visit(visit, entry, course) if visit else ())]
     }
 
     if is_erased := "erase" in request.form:
@@ -66,6 +66,7 @@ def my_data(code: str) -> ResponseReturnValue:
             entry = None
         if keys:
             site.db.write(erase, keys)
+        tokens, own = [token for token in tokens if token not in own], {}
     held = site.db.read(operations.held_under, keys)
     if "download" in request.form:
         listed = entry and {
@@ -83,8 +84,20 @@ def my_data(code: str) -> ResponseReturnValue:
         is_known=bool(keys),
         entry=entry,
         tokens=tokens,
+        name=name,
+        has_other_names=any(token not in own for token in tokens),
         is_erased=is_erased,
     )
+
+
+@blueprint.post("/courses/<id:course_id>/learners/erase")
+def erase_learner(course_id: int) -> ResponseReturnValue:
+    """For a guest who asks, and no longer has the browser that they joined with."""
+    course = own_course(course_id, Role.INSTRUCTOR)
+    site.db.write(operations.erase_learner, course.id, one_line(request.form.get("key")))
+    note(Event(Action.DELETED, "a learner's named data", course.id))
+    flash("All that this course held under that learner is erased. The class's figures stay.")
+    return redirect(url_for("reports.course", course_id=course.id))
 
 
 @blueprint.post("/lectures/<id:lecture_id>/delete")
@@ -92,7 +105,7 @@ def delete_lecture(lecture_id: int) -> ResponseReturnValue:
     lecture = own_lecture(lecture_id, Role.INSTRUCTOR)
     require_certainty()
     site.db.write(deletion.delete_lecture, lecture.id)
-    note(Event(Action.DELETED, "a lecture", lecture.course_id))
+    note(Event(Action.DELETED, f"lecture {lecture.id}", lecture.course_id))
     flash("The lecture is deleted.")
     return redirect(url_for("reports.course", course_id=lecture.course_id))
 
@@ -102,7 +115,7 @@ def delete_course(course_id: int) -> ResponseReturnValue:
     course = own_course(course_id, Role.INSTRUCTOR)
     require_certainty()
     site.db.write(deletion.delete_course, course.id)
-    note(Event(Action.DELETED, "a course"))
+    note(Event(Action.DELETED, f"course {course.id}"))
     flash("The course is deleted.")
     return redirect(url_for("courses.index"))
 
