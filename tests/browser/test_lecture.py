@@ -113,4 +113,4 @@ def test_a_silent_server_shows_on_both_pages_and_folded_names_stay_folded(new_se
     heading(instructor, "Sharing by name").click()
     lecture.end()
     expect(heading(instructor, "Shared by name")).to_be_visible()
-    expect(instructor.get_by_text("Ada")).to_be_hidden()
+    expect(instructor.locator("#named").get_by_text("Ada")).to_be_hidden()

@@ -2,6 +2,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.support.waiting import eventually
+
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 
@@ -65,4 +67,5 @@ def assert_usable(page):
             if v["impact"] in ("serious", "critical")
         ]
         assert serious == [], (page.url, serious)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360, page.url
+    # A chart shrinks at the next frame, which in a tab behind others can be a second away.
+    eventually(lambda: page.evaluate("document.documentElement.scrollWidth") <= 360)
