@@ -159,6 +159,9 @@ def test_an_id_does_not_hand_one_learners_link_to_another(server):
     course = server.admin.new_course()
     course.enrol(b"ID,Name,Email\n1,Ada,ada@example.edu")
     assert "remove Ada first" in course.preview(b"ID,Name,Email\n1,Bob,bob@example.edu").text
+    course.enrol(b"ID,Name\n2,Maria Garica")
+    assert "1 changed" in course.preview(b"ID,Name\n2,Maria Garcia").text
+    assert "remove Maria Garica first" in course.preview(b"ID,Name\n2,Marco Garza").text
     assert len(read("Name,Student ID\nMaria Garcia,1\nMario Garcia,1").problems) == 1
     assert len(read("Name,Student ID\nAda,N/A\nBob,N/A\nCy,-\nDi,-").people) == 4
 
@@ -172,7 +175,12 @@ def test_one_systems_ids_and_anothers_addresses_make_one_roster(server):
 
 
 @pytest.mark.parametrize(
-    "pasted", ["Al <a@x.edu>, b@x.edu, Cy <c@x.edu>; d@x.edu", "a@x.edu b@x.edu c@x.edu d@x.edu"]
+    "pasted",
+    [
+        "Al <a@x.edu>, b@x.edu, Cy <c@x.edu>; d@x.edu",
+        "a@x.edu b@x.edu c@x.edu d@x.edu",
+        "'Al' <a@x.edu>; 'b@x.edu' <b@x.edu>; Cy < c@x.edu >; <d@x.edu>.",
+    ],
 )
 def test_no_address_of_a_pasted_line_is_lost(pasted):
     people = read(pasted).people

@@ -4,6 +4,7 @@ import secrets
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import chain
 
 from sqlalchemy import delete, insert, select
@@ -15,6 +16,7 @@ from readroom.courses.learners import erase
 from readroom.courses.roster_file import MOST_ROWS, Person, keys, may_be_one
 from readroom.db.tables import Course, RosterEntry
 from readroom.errors import ReadroomError
+from readroom.text import name_words
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ def plan(session: Session, course_id: int, people: Sequence[Person]) -> Plan:
             continue
         old = _as_person(entry := found.pop())
         # Or the newcomer would get the other's link and history.
-        if (old.email != person.email or not old.email) and not may_be_one(old, person):
+        if (old.email != person.email or not old.email) and not (
+            may_be_one(old, person) or _is_corrected(old, person)
+        ):
             raise ReadroomError(
                 f"The student ID {person.student_id} is {old.name}'s on the roster, and "
                 f"{person.name}'s here. If it has passed on, remove {old.name} first."
@@ -108,6 +112,13 @@ def admits(session: Session, course: Course, visit: Visit | None) -> bool:
     """A platform vouches for its own course's learners."""
     is_launched = visit and visit.course_code == course.code
     return bool(course.is_open or is_launched or entry_of(session, course, visit))
+
+
+def _is_corrected(old: Person, new: Person) -> bool:
+    """As from "Jon Smtih" or "Kate Lee". The preview shows the change."""
+    is_close = SequenceMatcher(None, old.name.casefold(), new.name.casefold()).ratio() >= 0.7
+    shares_a_word = not name_words(old.name).isdisjoint(name_words(new.name))
+    return is_close and shares_a_word and not (old.email and new.email)
 
 
 def _namesakes(people: Sequence[Person], entries: set[RosterEntry]) -> dict[Person, RosterEntry]:

@@ -38,7 +38,8 @@ STAFF_ROLES = re.compile(
 SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|phd|md)\.?", re.IGNORECASE)
 ROUNDED_BY_EXCEL = re.compile(r"\d[.,]?\d*E\+\d+")
 NO_ID = re.compile(r"[\W0]*|n\W?a|none|null|tbd|unknown", re.IGNORECASE)
-ADDRESS = re.compile(r'<?(?<![^\s<>,;"])([^\s<>,;"@]+@[^\s<>,;"]+)>?')
+# In brackets, or bare. A bare one just before brackets is a mail program's stand-in for a name.
+ADDRESS = re.compile(r'(<[^<>]{1,254}>|(?<![^\s,;"])[^\s<>,;"@]+@[^\s<>,;"]++(?!"?\s*<))')
 NEEDS_HEADER = "Add a header row, such as: Name, Email, Student ID."
 
 
@@ -198,10 +199,10 @@ def _mailboxes(line: str, place: str) -> Iterator[Row]:
     *parts, rest = (part.strip(' \t",;') for part in ADDRESS.split(line))
     if len(parts) == 2 and not parts[0]:
         parts[0], rest = rest, ""
-    if rest or any("<" in part or "@" in part for part in parts[::2]):
+    if rest.strip(".") or any("<" in part for part in parts[::2]):
         raise _unclear(place)
     for name, address in zip(parts[::2], parts[1::2], strict=True):
-        yield Row(place, {"name": name, "email": address})
+        yield Row(place, {"name": re.sub("^'(.*)'$", r"\1", name), "email": address.strip("< >")})
 
 
 def _unclear(place: str) -> ReadroomError:
