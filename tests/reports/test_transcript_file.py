@@ -71,8 +71,16 @@ def test_the_command_reads_the_samples(name):
             [("Kim Oh", "Hi"), ("Lee Wu", "Yes"), ("Kim Oh", "So")],
         ),
         (
-            ["Kim Oh\nHi", "Lee Wu\nYes", "Kim Oh\nSo"],
-            [("Kim Oh", "Hi"), ("Lee Wu", "Yes"), ("Kim Oh", "So")],
+            ["Kim Oh\nHi", "lee's phone\nYes", "Kim Oh\nSo", "[Music]"],
+            [("Kim Oh", "Hi"), ("lee's phone", "Yes"), ("Kim Oh", "So"), (None, "[Music]")],
+        ),
+        (
+            ["Kim: Hi", "so", "Galaxy Note: Yes", "Kim: So"],
+            [("Kim", "Hi"), (None, "so"), ("Galaxy Note", "Yes"), ("Kim", "So")],
+        ),
+        (
+            ["Kim: Hi", f"So I {'really ' * 9}mean: this", "Kim: So"],
+            [("Kim", "Hi"), (None, f"So I {'really ' * 9}mean: this"), ("Kim", "So")],
         ),
         (["SO WE\nBEGIN", "AND GO\nON"], [(None, "SO WE BEGIN"), (None, "AND GO ON")]),
         (

@@ -92,6 +92,12 @@ def test_being_lost_for_most_of_a_short_lecture_is_a_moment():
     assert (moment.kind, moment.start, moment.end) == ("lost", 20, 220)
 
 
+def test_a_few_who_are_always_lost_do_not_hide_a_spike():
+    lost = [4] * 240 + [12] * 24 + [4] * 240
+    (moment,) = moments([Point(5 * i, 0, 20, lost=count) for i, count in enumerate(lost)])
+    assert (moment.start, moment.end) == (1200, 1320)
+
+
 def test_the_worst_check_in_ranks_first():
     counts = ([0, 0, 3, 1, 0], [0, 0, 0, 1, 3], [4, 0, 0, 0, 0], [0, 3, 1, 0, 0])
     check_ins = [CheckIn(100 * i, 4, 4, own) for i, own in enumerate(counts)]

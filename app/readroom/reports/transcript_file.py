@@ -29,9 +29,10 @@ TAG = re.compile(
 VOICE = re.compile(r"<v(?:\.[^\s<>]{1,200})?(?:\s+([^<>]{0,200}))?>")
 WORD_TIME = re.compile(r"<\d[\d:.]{4,14}><c>")
 # "Name:", or a name in brackets. Group 2 is the bracketed form, which a sound can also take.
+# A very long one must begin like a name.
 LABEL = re.compile(
     r"(>> ?|- )?(?:(?![^:：]{1,60}[:：](?!\S))[\[(]([^\[\]()]{1,60})[\])] +"
-    r"|([^:：]{1,100})(?:: +|:$|： *))"
+    r"|([^:：]{1,60}|[^\sa-z:][^\s:]{0,30} [^\sa-z:][^\s:][^:：]{1,90})(?:: +|:$|： *))"
 )
 # Within one cue: a captioner's sign, a line that begins "Name:", or Meet's line "(Full Name)".
 NEW_TURN = re.compile(
@@ -39,12 +40,12 @@ NEW_TURN = re.compile(
     r"|\n(?=\([^\sa-z()][^\s()]{0,30} [^()\n]{1,40}\)\n)"
 )
 HEADING = re.compile(
-    r"\b(answer|chapter|definition|example|exercise|hint|lemma|note|part|problem|proof|question"
-    r"|remember|rule|section|slide|step|summary|theorem|warning)\b",
+    r"(\w+ )?(answer|chapter|definition|example|exercise|hint|lemma|note|part|problem|proof"
+    r"|question|remember|rule|section|slide|step|summary|theorem|warning)( \w+)?",
     re.IGNORECASE,
 )
 NAME_PARTICLES = {"al", "bin", "da", "de", "del", "den", "der", "di", "la", "le", "van", "von", "y"}
-LABELLED_SHARE, SURE_FROM_CUES = 0.6, 5
+LABELLED_SHARE, LECTURERS_SHARE, SURE_FROM_CUES = 0.6, 0.2, 5
 
 
 class Cue(NamedTuple):
@@ -124,22 +125,25 @@ def _without_rolled_lines(cues: Sequence[Cue]) -> Iterator[Cue]:
 def _with_names_above(cues: list[Cue]) -> list[Cue]:
     """Teams' text form has the speaker's bare name as the first line of every cue."""
     parts = [cue.text.partition("\n") for cue in cues]
-    names = {name for name, _, _ in parts}
-    is_that_form = (
-        len(names) < len(cues)
-        and all(said and not cue.speaker for cue, (_, _, said) in zip(cues, parts, strict=True))
-        and all(_is_like_a_name(n.split()) and not LABEL.match(f"{n} ") for n in names)
-    )
+    above = Counter(name for name, _, said in parts if said)
+    if any(cue.speaker for cue in cues) or above.total() < max(LABELLED_SHARE * len(cues), 1):
+        return cues
+    ((lecturer, turns),) = above.most_common(1)
+    is_bare_name = _is_like_a_name(lecturer.split()) and not LABEL.match(f"{lecturer} ")
+    if not is_bare_name or turns < max(LECTURERS_SHARE * len(cues), 2):
+        return cues
     named = zip(cues, parts, strict=True)
-    return [c._replace(speaker=n, text=said) for c, (n, _, said) in named] if is_that_form else cues
+    return [cue._replace(speaker=n, text=said) if said else cue for cue, (n, _, said) in named]
 
 
 def _with_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
     """Words before a colon are a speaker if they look like a name, or most cues begin so."""
     labels = [None if cue.speaker else LABEL.match(one_line(cue.text)) for cue in cues]
-    if not all(labels):  # else somebody may call themselves "Exercise Group"
-        labels = [None if label and _is_heading(label[0]) else label for label in labels]
     counts = Counter(label[2] or label[3] for label in labels if label)
+    # Where speakers take turns, "Exercise Group" may be one of them.
+    if all(count == 1 or HEADING.fullmatch(name) for name, count in counts.items()):
+        labels = [None if one and HEADING.fullmatch(one[3] or "") else one for one in labels]
+        counts = Counter(label[2] or label[3] for label in labels if label)
     is_labelled = counts.total() >= LABELLED_SHARE * len(cues)
     names = [name for name in counts if _is_like_a_name(name.split())]
     has_speakers = is_labelled or any(" " in name or counts[name] > 1 for name in names)
@@ -166,10 +170,6 @@ def _with_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
             text, speaker = text[label.end() :], (label[2] or label[3]).strip()
         if text:
             yield Cue(cue.start, cue.end, speaker, text)
-
-
-def _is_heading(label: str) -> bool:
-    return len(label.split()) <= 3 and bool(HEADING.search(label))
 
 
 def _is_all(counts: Counter[str], cues: Sequence[Cue]) -> bool:

@@ -68,7 +68,7 @@ def _rises(
         if len(before) >= LEAST_LEVEL_FROM:
             level = float(max(np.median(before), np.median(before[-LEVEL_FROM:])))
         else:
-            before, level = values, float(np.median(values)) if at_rest is None else at_rest
+            before, level = values, float(np.median(values) if at_rest is None else at_rest)
         last = place
         height = means[place] - level
         while last + 1 < len(segments) and segments[last][1] not in gaps:

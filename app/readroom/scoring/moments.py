@@ -114,11 +114,11 @@ def _signalled(columns: dict[str, Series], parts: Sequence[Stretch]) -> Iterator
     starts, present = columns["start"][usable], present[usable]
     for signal in SIGNALS:
         said = columns[signal][usable]
-        for peak in rises(starts, 100 * said / present, present, LEAST_SIGNAL_PERCENT, at_rest=0):
+        percent = 100 * said / present
+        for peak in rises(starts, percent, present, LEAST_SIGNAL_PERCENT, percent.min(initial=100)):
             inside = slice(peak.first, peak.end)
             if said[inside].max() >= min(2, present[inside].max()):  # one learner is not the class
-                most = float(100 * (said / present)[inside].max())
-                yield Moment(signal, *_span(starts, peak), peak.level, most)
+                yield Moment(signal, *_span(starts, peak), peak.level, float(percent[inside].max()))
 
 
 def _check_ins(check_ins: Sequence[CheckIn], threshold: int) -> Iterator[Moment]:
