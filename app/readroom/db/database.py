@@ -1,5 +1,6 @@
 """The database: reads where they are asked for, and writes on one native thread."""
 
+import sqlite3
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -21,6 +22,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Operation = Callable[Concatenate[Session, Arguments], Result]
 
+GARBLED = "its list of tables is garbled"
 NEWS = "news"  # in `Session.info`: what to announce once the transaction has committed
 
 
@@ -90,7 +92,8 @@ def migrate(engine: Engine, revision: str = "head") -> None:
 
 
 def is_damage(error: DBAPIError) -> bool:
-    return getattr(error.orig, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+    is_named = getattr(error.orig, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+    return is_named or str(error.orig) in ("unsupported file format", GARBLED)
 
 
 def unopenable(error: DBAPIError) -> ReadroomError:
@@ -125,6 +128,9 @@ def make_engine(url: URL) -> Engine:
 
 
 def _configure_sqlite(connection: Any, _record: Any) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+    except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes
+        raise sqlite3.DatabaseError(GARBLED) from None
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")
