@@ -1,5 +1,6 @@
-"""The audit log. It holds no names of its own, so of a deleted person only a number stays."""
+"""The audit log. It holds no names of its own, so of a deleted person only a tag stays."""
 
+import secrets
 import time
 from dataclasses import dataclass
 from enum import StrEnum
@@ -42,13 +43,14 @@ def record(
         session.add(AuditEntry(**same, at=now, via="page" if actor_id else via))
 
 
-def outlive(session: Session, kind: Literal["person", "course", "lecture"], number: int) -> None:
-    """Before a deletion: its entries must still show that they were about one and the same."""
-    about = update(AuditEntry).filter_by(**{f"{kind}_id": number})
-    session.execute(about.values(detail=AuditEntry.detail + f" (deleted {kind} {number})"))
+def outlive(session: Session, kind: Literal["person", "course", "lecture"], own_id: int) -> str:
+    """Before a deletion: gives its entries, and returns, one tag. SQLite would reuse the id."""
+    tag = f"{kind} {secrets.token_hex(3)}"
+    about = update(AuditEntry).filter_by(**{f"{kind}_id": own_id})
+    session.execute(about.values(detail=AuditEntry.detail + f" (deleted {tag})"))
     if kind == "person":
-        done = update(AuditEntry).filter_by(actor_id=number)
-        session.execute(done.values(via=f"deleted person {number}"))
+        session.execute(update(AuditEntry).filter_by(actor_id=own_id).values(via=f"deleted {tag}"))
+    return tag
 
 
 def read_log(session: Session, action: Action | None, page: int) -> list[AuditEntry]:

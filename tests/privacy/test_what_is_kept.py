@@ -107,7 +107,8 @@ def test_names_expire_by_themselves_and_deleting_leaves_no_row(new_server):
         text in server.stored_bytes() for text in (b"Gone Soon", b"Doomed", b"Listed Learner")
     )
     log = server.admin.get("/admin/audit").text
-    assert re.search(r"Deleted person 2</td>\s*<td>.*imported a roster.*\(deleted course 1\)", log)
+    (tag,) = re.findall(r"Deleted: (person \w+)", log)
+    assert re.search(rf"Deleted {tag}</td>\s*<td>.*imported a roster.*\(deleted course \w+\)", log)
 
 
 def test_the_audit_log_says_who_saw_names_and_who_changed_what(server):

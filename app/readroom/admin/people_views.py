@@ -85,8 +85,8 @@ def delete(user_id: int) -> ResponseReturnValue:
     if (person := _person(user_id)).id == me().id:
         abort(400, "Another admin must delete your account.")
     require_certainty()
-    site.db.write(deletion.delete_person, person.id)
-    note(Event(Action.DELETED, f"person {person.id}"))
+    tag = site.db.write(deletion.delete_person, person.id)
+    note(Event(Action.DELETED, tag))
     flash("The account is deleted.")
     return redirect(url_for("admin.index"))
 

@@ -1,4 +1,7 @@
-"""Deleting a lecture, a course or a person, with every row that belongs to them."""
+"""Deleting a lecture, a course or a person, with every row that belongs to them.
+
+Each returns the tag that stands for it in the audit log.
+"""
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -13,31 +16,34 @@ from readroom.errors import ReadroomError
 from readroom.privacy.operations import forget_unused_names
 
 
-def delete_lecture(session: Session, lecture_id: int) -> None:
+def delete_lecture(session: Session, lecture_id: int) -> str:
     _refuse_if_running(session, id=lecture_id)
-    audit.outlive(session, "lecture", lecture_id)
+    tag = audit.outlive(session, "lecture", lecture_id)
     session.execute(delete(Lecture).filter_by(id=lecture_id))
     forget_unused_names(session)
     needs_scrubbing(session)
+    return tag
 
 
-def delete_course(session: Session, course_id: int) -> None:
+def delete_course(session: Session, course_id: int) -> str:
     _refuse_if_running(session, course_id=course_id)
-    audit.outlive(session, "course", course_id)
+    tag = audit.outlive(session, "course", course_id)
     session.execute(delete(Course).filter_by(id=course_id))
     announce(session, CourseChanged(course_id))
     needs_scrubbing(session)
+    return tag
 
 
-def delete_person(session: Session, user_id: int) -> None:
+def delete_person(session: Session, user_id: int) -> str:
     for course in taught_alone(session, user_id):
         delete_course(session, course.id)
     sign_out_everywhere(session, user_id)
     if email := session.get_one(User, user_id).email:
         session.execute(delete(Invitation).filter_by(email=email))
-    audit.outlive(session, "person", user_id)
+    tag = audit.outlive(session, "person", user_id)
     session.execute(delete(User).filter_by(id=user_id))
     needs_scrubbing(session)
+    return tag
 
 
 def taught_alone(session: Session, user_id: int) -> list[Course]:

@@ -50,7 +50,7 @@ def my_data(code: str) -> ResponseReturnValue:
     """A guest's tokens are in their browser's storage, so the page first posts them to itself."""
     course, visit = course_by_code(code), current_visit()
     if request.method == "GET":
-        return render_template("privacy/my_data.html", course=course, held=None)
+        return render_template("privacy/my_data.html", course=course, visit=visit, held=None)
     signer = Identities(str(current_app.secret_key))
     tokens = request.form.get("identities", "").split()[:MOST_IDENTITIES]
     entry, name = site.db.read(roster.entry_of, course, visit), one_line(request.form.get("name"))
@@ -80,6 +80,7 @@ def my_data(code: str) -> ResponseReturnValue:
     return render_template(
         "privacy/my_data.html",
         course=course,
+        visit=visit,
         held=held,
         is_known=bool(keys),
         entry=entry,
@@ -104,8 +105,8 @@ def erase_learner(course_id: int) -> ResponseReturnValue:
 def delete_lecture(lecture_id: int) -> ResponseReturnValue:
     lecture = own_lecture(lecture_id, Role.INSTRUCTOR)
     require_certainty()
-    site.db.write(deletion.delete_lecture, lecture.id)
-    note(Event(Action.DELETED, f"lecture {lecture.id}", lecture.course_id))
+    tag = site.db.write(deletion.delete_lecture, lecture.id)
+    note(Event(Action.DELETED, tag, lecture.course_id))
     flash("The lecture is deleted.")
     return redirect(url_for("reports.course", course_id=lecture.course_id))
 
@@ -114,8 +115,8 @@ def delete_lecture(lecture_id: int) -> ResponseReturnValue:
 def delete_course(course_id: int) -> ResponseReturnValue:
     course = own_course(course_id, Role.INSTRUCTOR)
     require_certainty()
-    site.db.write(deletion.delete_course, course.id)
-    note(Event(Action.DELETED, f"course {course.id}"))
+    tag = site.db.write(deletion.delete_course, course.id)
+    note(Event(Action.DELETED, tag))
     flash("The course is deleted.")
     return redirect(url_for("courses.index"))
 

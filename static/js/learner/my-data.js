@@ -10,16 +10,15 @@ const journal = new Memory(`${code} timeline`);
 
 if (step === "ask") {
   const { identity, identities = [], name } = memory.read();
-  form.elements.name.value = name ?? "";
+  // For someone signed in, the last guest's name may be another person's.
+  if ("guest" in form.dataset) form.elements.name.value = name ?? "";
   form.elements.identities.value = [identity, ...identities].join(" ");
   form.submit();
 } else if (step === "erased") {
   const identities = form.elements.identities.value.split(" ").filter(Boolean);
   memory.update({ identities });
-  if (!identities.includes(memory.read().identity)) {
-    memory.update({ identity: null, name: null });
-    journal.clear();
-  }
+  if (!identities.includes(memory.read().identity)) memory.update({ identity: null, name: null });
+  journal.clear();
 }
 form.addEventListener("submit", (event) => {
   const isErasing = event.submitter?.name === "erase";
