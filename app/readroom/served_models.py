@@ -7,11 +7,12 @@ from typing import TypeVar, cast
 
 import gevent
 from gevent.event import AsyncResult
-from sqlalchemy import inspect, select
+from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from readroom.db.database import Database
+from readroom.db.health import revision_of
 from readroom.db.tables import Lecture, SiteSetting
 from readroom.errors import ReadroomError
 from readroom.settings import Settings
@@ -132,8 +133,7 @@ def _made_ready(name: str, settings: Settings) -> Manifest:
 
 def _ask_database(settings: Settings) -> str | None:
     def ask(session: Session) -> str | None:
-        is_set_up = inspect(session.connection()).has_table(SiteSetting.__tablename__)
-        return chosen_version(session) if is_set_up else None
+        return chosen_version(session) if revision_of(session) else None
 
     try:
         with closing(Database(settings)) as db:

@@ -107,8 +107,11 @@ def fulfil(session: Session, invitation: Invitation, user: User) -> User:
 def offer_reset(session: Session, user_id: int, maker_id: int | None = None) -> str:
     session.execute(delete(PasswordReset).filter_by(user_id=user_id))
     token, expires_at = secrets.token_urlsafe(24), time.time() + RESET_HOURS * 3600
-    people = {"user_id": user_id, "maker_id": maker_id}
-    session.add(PasswordReset(token_hash=hashed(token), expires_at=expires_at, **people))
+    session.add(
+        PasswordReset(
+            token_hash=hashed(token), user_id=user_id, expires_at=expires_at, maker_id=maker_id
+        )
+    )
     return token
 
 
